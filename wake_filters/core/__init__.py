@@ -1,0 +1,1 @@
+"""The method itself: NumPy in, NumPy out, with no VTK."""

@@ -1,0 +1,37 @@
+"""The failures that a user can cause. Each message names the cause, then the remedy."""
+
+
+class WakeError(ValueError):
+    """Base of every error that is shown to the user without a traceback."""
+
+
+class SettingError(WakeError):
+    """A setting is out of range or contradicts another."""
+
+
+class DataError(WakeError):
+    """The data lacks something that the job needs."""
+
+
+class AmbiguousDataError(DataError):
+    """The data can be read in several ways, and cannot itself tell which is right."""
+
+
+class RotorError(WakeError):
+    """The rotor does not match the flow."""
+
+
+class LayoutError(WakeError):
+    """A farm layout file is broken or ambiguous."""
+
+
+class ModelError(WakeError):
+    """A model is missing, damaged or too new."""
+
+
+class MissingPackageError(WakeError):
+    """A package that this job needs cannot be imported."""
+
+
+class InstallError(WakeError):
+    """The plugin cannot be installed into, or removed from, a ParaView."""

@@ -1,0 +1,1 @@
+"""VTK datasets to arrays and back, with no ParaView."""

@@ -1,0 +1,1 @@
+"""ParaView properties and pipeline passes, and nothing else."""
