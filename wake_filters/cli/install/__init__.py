@@ -1,0 +1,1 @@
+"""Put the plugin into a ParaView for one user, check it there, and take it out again."""
