@@ -16,7 +16,14 @@ ROOT = Path(__file__).resolve().parents[2]
 PLUGIN = ROOT / "plugin" / "WakeClusters.py"
 CURE = ROOT / "wake_filters" / "cli" / "install" / "cure"
 TIMEOUT = 120
-SETTINGS_OF_THE_CALLER = ("XDG_", "PV_PLUGIN_", "PYTHONPATH", "PYTHONUSERBASE", "PYTHONNOUSERSITE")
+SETTINGS_OF_THE_CALLER = (
+    "XDG_",
+    "PV_PLUGIN_",
+    "PYTHONPATH",
+    "PYTHONUSERBASE",
+    "PYTHONNOUSERSITE",
+    "WAKE_CLUSTERS_AUTOLOAD",
+)
 
 
 def stop(process):
@@ -36,7 +43,9 @@ class Programs:
         self.home = scratch / "home"
         self.home.mkdir()
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(SETTINGS_OF_THE_CALLER)}
-        self.env.update(HOME=str(self.home), DISPLAY=display, PYTHONPATH=str(CURE))
+        # scripts/check names the folder of the packages that this ParaView lacks.
+        search = filter(None, [str(CURE), os.environ.get("WAKE_CLUSTERS_PARAVIEW_PACKAGES")])
+        self.env.update(HOME=str(self.home), DISPLAY=display, PYTHONPATH=os.pathsep.join(search))
 
     @contextmanager
     def start(self, program, *args, ranks=None, cwd=ROOT, timeout=TIMEOUT):
