@@ -31,12 +31,14 @@ class Catalogue:
         return [source for source in self._sources if source.kind in kinds]
 
     def named(self, typed: str, *kinds: Kind) -> Sequence[Source]:
-        """What a user means by a name: an array, or a set of scalars by its first name or stem."""
+        """What a user means by a name: an array, or a set's first name, stem or list of names."""
         sources = self.every(*kinds)
         for spell in (str, str.strip, squeezed, folded):
             wanted = spell(typed)
             found = [source for source in sources if spell(source.names[0]) == wanted] or [
-                source for source in sources if wanted and spell(source.stem) == wanted
+                source
+                for source in sources
+                if wanted and wanted in (spell(source.stem), spell(source.recipe.description))
             ]
             if found:
                 top = min(map(_roughness, found))

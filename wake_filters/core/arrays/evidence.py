@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from .order import ZERO_STRESS
 from .recipe import Recipe
 from .search import Search
 from .velocity import velocity_if_any
@@ -15,6 +16,7 @@ _MEAN_FLOW_SHARE = 0.3
 # A total k lacks none of the resolved part, or a little if they were averaged over different
 # times. A subgrid k lacks most of it.
 _MOST_THAT_A_TOTAL_LACKS = 0.25
+_BEYOND_ROUNDING = 0.05
 
 
 def is_turbulence(energy: Recipe, search: Search) -> bool:
@@ -46,7 +48,10 @@ def is_whole_numbers(recipe: Recipe, search: Search) -> bool:
 def includes(k: Recipe, resolved: Recipe, search: Search) -> bool | None:
     """Whether `k` already holds the resolved part; None if there is none yet to compare."""
     whole, part = search.sample(k, resolved)
-    amount = np.maximum(part, 0).sum()
-    if amount == 0:
+    turbulent = part > ZERO_STRESS
+    if not turbulent.any():
         return None
-    return bool(np.maximum(part - whole, 0).sum() <= _MOST_THAT_A_TOTAL_LACKS * amount)
+    part, lack = part[turbulent], np.maximum(part - whole, 0)[turbulent]
+    lacks_much = lack.sum() > _MOST_THAT_A_TOTAL_LACKS * part.sum()
+    lacks_everywhere = np.mean(lack > _BEYOND_ROUNDING * part) > _NEARLY_ALL
+    return not (lacks_much or lacks_everywhere)

@@ -43,9 +43,9 @@ PLAIN_K = _table(
     "TurbulentKineticEnergy TurbulenceKineticEnergy TurbulentEnergyKinetic",
     "e",
 )
-MEAN_K = _table("kMean kAvg mean_k tke_mean tke_mean_* mean_tke turbulent_ke_ra_*")
+MEAN_K = _table("kMean kAvg k_average mean_k tke_mean tke_mean_* mean_tke turbulent_ke_ra_*")
 # These are never more than the modelled part.
-_SUBGRID_K = "kSGS tke_sgs sgs_tke"
+_SUBGRID_K = "kSGS tke_sgs sgs_tke subgrid_kinetic_energy"
 MODELLED_K = _table(_scoped("k"), _SUBGRID_K)
 MEAN_MODELLED_K = _table(f"{_scoped('kMean')} kSGSmean")
 SUBGRID_K = _table(f"{_SUBGRID_K} kSGSmean e")
@@ -70,6 +70,6 @@ SCALARS = {
         "ViscosityEddy muT MU_TURB mu_turb km vicwwu",
         "nutMean nuSGSmean",
     ),
-    "Q": _table("Q", "Q_Criterion q_criterion Q_criterion critq"),
+    "Q": _table("Q_Criterion critq", "Q"),
     "Lambda2": _table("Lambda2", "Lambda2_Criterion"),
 }

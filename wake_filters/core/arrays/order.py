@@ -11,7 +11,10 @@ from .choice import PARAVIEW_ORDER, STRESS_ORDERS
 _ROUNDING = 2e-3
 # Real stresses are impossible at a few sites, so a small difference between orders is chance.
 _CHANCE = 0.002
+# A lead this large decides, however poor the best order is.
 _DECISIVE = 0.2
+_NEGLIGIBLE_SHARE = 1e-4
+ZERO_STRESS = 1e-10
 
 
 def places(order: str) -> list[int]:
@@ -20,8 +23,16 @@ def places(order: str) -> list[int]:
     return [held.index(component) for component in PARAVIEW_ORDER.split()]
 
 
+def telling_rows(rows: Array) -> Array:
+    """Leave out laminar flow and first steps, where the stresses are zero or rounding errors."""
+    if not rows.size:
+        return rows
+    sizes = np.abs(rows).max(axis=1)
+    return rows[sizes > max(_NEGLIGIBLE_SHARE * sizes.max(), ZERO_STRESS)]
+
+
 def plausible_orders(rows: Array) -> list[str]:
-    """The orders that these rows, none of them zero, do not rule out."""
+    """The orders that these telling rows do not rule out."""
     shares = {order: _impossible_share(rows[:, places(order)]) for order in STRESS_ORDERS}
     least = min(shares.values())
     limit = min(least + min(2 * least, _DECISIVE) + _CHANCE, 0.5)

@@ -9,7 +9,7 @@ from ..errors import DataError
 from . import names
 from .catalogue import catalogue_of, only
 from .choice import ArrayChoice
-from .recipe import Recipe
+from .recipe import Recipe, as_is
 from .search import Peek, Search
 from .sources import Kind
 from .stress import find_stress
@@ -42,9 +42,11 @@ def _find_vorticity(search: Search) -> Recipe | None:
 
 def _find_scalar(quantity: str, search: Search) -> Recipe | None:
     catalogue = search.catalogue
+    if catalogue.components.get(quantity) == 1:
+        return as_is(quantity)
     if quantity in names.SCALARS:
         found = catalogue.best(Kind.SCALAR, names.SCALARS[quantity])
-    elif catalogue.components.get(quantity, 1) == 1:
+    elif quantity not in catalogue.components:
         found = tuple(catalogue.named(quantity, Kind.SCALAR))
     else:
         raise DataError(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 EXACT, OTHER_CASE = 0, 1
 
@@ -24,6 +25,7 @@ def without_unit(name: str) -> str:
     return _UNIT.sub("", name).strip()
 
 
+@lru_cache(maxsize=4096)
 def squeezed(name: str) -> str:
     return _SEPARATORS.sub("", without_unit(name))
 

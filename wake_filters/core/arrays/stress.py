@@ -12,7 +12,7 @@ from . import names
 from .catalogue import is_in, only
 from .choice import AUTOMATIC, ENSIGHT_ORDER, NONE, PARAVIEW_ORDER, STRESS_ORDERS
 from .evidence import is_turbulence
-from .order import places, plausible_orders
+from .order import places, plausible_orders, telling_rows
 from .recipe import Recipe, add, as_is, combine
 from .search import Search
 from .sources import Kind, Labels, Source
@@ -99,10 +99,10 @@ def _layout(source: Source, search: Search, needed: int) -> tuple[list[int], str
 
 def _order_from_data(source: Source, search: Search, needed: int) -> str:
     """An order that is right for the first `needed` of xx, yy, zz, xy, yz and xz."""
-    (rows,) = search.sample(source.recipe)
-    if not rows.any():
+    rows = telling_rows(*search.sample(source.recipe))
+    if not rows.size:
         return PARAVIEW_ORDER
-    orders = plausible_orders(rows[rows.any(axis=1)])
+    orders = plausible_orders(rows)
     if not orders:
         raise AmbiguousDataError(
             f"In no known order is {_title(source)} a possible Reynolds stress at most sites. If "

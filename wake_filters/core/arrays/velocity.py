@@ -24,11 +24,10 @@ def find_velocity(search: Search) -> Recipe:
 def velocity_if_any(search: Search) -> Recipe | None:
     if search.choice.velocity != AUTOMATIC:
         return _velocity(_typed(search), search)
-    tables = [names.VELOCITY, names.MOMENTUM, names.MEAN_VELOCITY]
-    for table in tables:
-        found = search.catalogue.best(Kind.VECTOR, table)
-        if found and (table is not names.MOMENTUM or _density(search)):
-            return _velocity(only(found, "velocity", _CHOOSE) or found[0], search)
+    for table in (names.VELOCITY, names.MOMENTUM, names.MEAN_VELOCITY):
+        source = only(search.catalogue.best(Kind.VECTOR, table), "velocity", _CHOOSE)
+        if source is not None and (table is not names.MOMENTUM or _density(search)):
+            return _velocity(source, search)
     return None
 
 
