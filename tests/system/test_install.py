@@ -11,8 +11,8 @@ import pytest
 
 from .conftest import ROOT, Programs
 
-# Trains on a Gaussian wake behind a rotor of unit diameter. Nothing here loads the plugin.
-JOB = """
+# A wake behind a rotor 12 cells wide. Nothing here loads the plugin.
+FLOW = """
     import json
     from paraview.simple import *
 
@@ -23,6 +23,8 @@ JOB = """
     mixing = f"{behind} * (1 + abs(coordsX) / 40) * exp(-(({r} - 0.5) / 0.25)^2)"
     flow = Calculator(Input=grid, ResultArrayName="U", Function=f"10 * (1 - {deficit}) * iHat")
     flow = Calculator(Input=flow, ResultArrayName="k", Function=f"0.1 + {mixing}")
+"""
+JOB = """
     wake = ApplyWakeClusters(Input=TrainWakeClusters(Input=flow, RotorDiameter=12))
     wake.UpdatePipeline()
 
@@ -69,7 +71,7 @@ class User(Programs):
     def job(self, **options):
         answer = self.scratch / "answer.json"
         answer.unlink(missing_ok=True)
-        self.script(JOB, cwd=self.scratch, **options)
+        self.script(FLOW + JOB, cwd=self.scratch, **options)
         result = json.loads(answer.read_text())
         assert result["labels"] == [1, 5]
         return result
@@ -117,6 +119,7 @@ def test_a_wheel_installs_into_every_program_and_replaces_a_broken_scikit_learn(
     assert not [name for name in fetched if name.startswith(("numpy", "vtk"))]
 
 
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this copy is not a git checkout")
 def test_a_git_url_installs_and_uninstall_leaves_nothing(user, tmp_path):
     user.source = pip_install(f"git+{ROOT.as_uri()}", tmp_path / "site-packages")
     assert "not installed" in user.command("doctor", status=1)
@@ -192,6 +195,24 @@ def test_a_failed_install_leaves_the_earlier_one_whole(user):
     user.env.update(PIP_NO_INDEX="1", PIP_FIND_LINKS=str(user.scratch), PIP_CONFIG_FILE=os.devnull)
     assert "pip could not fetch" in user.command("install", status=1)
     assert user.files() == before
+
+
+def test_with_a_broken_scikit_learn_apply_works_and_train_gives_the_remedy(user):
+    if "Fetching scikit-learn" in user.command("install"):
+        pytest.skip("this ParaView has no scikit-learn of its own to break")
+    save = 'SaveData("wake.wakemodel", proxy=TrainWakeClusters(Input=flow, RotorDiameter=12))'
+    user.script(f"{FLOW}    {save}", cwd=user.scratch)
+    user.break_package("sklearn")
+
+    use = """
+    wake = ApplyWakeClusters(Input=flow, ModelFile="wake.wakemodel")
+    wake.UpdatePipeline()
+    assert wake.PointData["WakeCluster"].GetRange() == (1, 5)
+    TrainWakeClusters(Input=flow, RotorDiameter=12).UpdatePipeline()
+    """
+    output = user.script(FLOW + use, cwd=user.scratch).stdout
+    assert "wake-clusters install" in output
+    assert "Traceback" not in output
 
 
 @pytest.mark.parametrize(("name", "cause"), [("absent", "does not exist"), ("", "no pvpython")])
