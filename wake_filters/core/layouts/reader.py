@@ -17,7 +17,16 @@ _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods", ".numbers"}
 
 def read_layout(path: str | os.PathLike[str]) -> Layout:
     """The farm in a FLORIS or windIO file (.yaml, .yml), or else in a table of text."""
-    file = Path(path)
+    try:
+        return _read(Path(path))
+    except OSError as error:
+        raise LayoutError(
+            f"Cannot read {error.filename or path}: {error.strerror}. "
+            "Check its name and permissions."
+        ) from error
+
+
+def _read(file: Path) -> Layout:
     suffix = file.suffix.lower()
     if suffix in _WORKBOOKS:
         raise LayoutError(f"{file} is a workbook. Save its sheet as CSV UTF-8 and give that file.")

@@ -9,10 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .headings import REQUIRED, Column, known_columns, missing_quantities
+from .headings import REQUIRED, Column, known_columns, missing_quantities, words
 from .source import Place
 
 _SEPARATORS = ",;\t| "
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 _MAX_TITLE_LINES = 200
 _MAX_HEADER_LINES = 20
 """A quoted heading may have line breaks in it."""
@@ -71,7 +72,7 @@ def body_rows(lines: list[str], header: Header) -> Iterator[tuple[Place, list[st
         if row is None:
             return
         cells = [cell.strip() for cell in row]
-        if not any(cells) or cells == header.headings:
+        if _is_decoration(cells, header, place) or cells == header.headings:
             continue
         # Between spaces, an empty cell cannot be seen and would shift the rest.
         if any(cells[width:]) or (header.separator == " " and len(cells) != width):
@@ -104,6 +105,22 @@ def _reader(lines: list[str], separator: str, strict: bool) -> Any:
         padding = re.compile(f'" +(?=[{separator}]|$)')
         lines = [padding.sub('"', line) for line in lines]
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
+
+
+def _is_decoration(cells: list[str], header: Header, place: Place) -> bool:
+    """An empty row, a rule of dashes, or a spreadsheet's row of totals."""
+    first = next((position for position, cell in enumerate(cells) if words(cell)), None)
+    if first is None:
+        return True
+    if " ".join(words(cells[first])) not in _SUMMARIES:
+        return False
+    heading = header.headings[first] if first < len(header.headings) else ""
+    if heading and not known_columns([heading]):
+        raise place.error(
+            f"with {cells[first]!r} under {heading!r}, this could be a summary or a rotor. "
+            "Remove the row, or that word."
+        )
+    return True
 
 
 def _is_comment(line: str) -> bool:

@@ -28,6 +28,11 @@ def checked_diameter(diameter: float, place: Place) -> float:
     return diameter
 
 
+def tidy_name(name: str) -> str:
+    """A name on one line, with plain spaces."""
+    return " ".join(name.replace("\0", " ").split())
+
+
 def distinct_rotors(placed: Iterable[tuple[Rotor, Place]]) -> tuple[Rotor, ...]:
     """The rotors, if no two of them share a hub."""
     rotors: list[Rotor] = []

@@ -23,17 +23,15 @@ class Place(NamedTuple):
 
 def read_text(file: Path) -> str:
     """A file's text, with its line ends made alike."""
+    if not file.is_file():
+        raise LayoutError(f"There is no layout file at {file}. Check the path.")
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise LayoutError(
+            f"{file} is over the {MAX_FILE_BYTES // 10**6} MB limit for layout files. "
+            "Give a file that holds only the farm."
+        )
     try:
-        if not file.is_file():
-            raise LayoutError(f"There is no layout file at {file}. Check the path.")
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise LayoutError(
-                f"{file} is over the {MAX_FILE_BYTES // 10**6} MB limit for layout files. "
-                "Give a file that holds only the farm."
-            )
         return file.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise LayoutError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
         place = Place(file, error.object.count(b"\n", 0, error.start) + 1)
         raise place.error(

@@ -11,7 +11,7 @@ from ..rotor import MAX_ROTORS, Layout, Rotor
 from .headings import UNITS, Column, check_units, choose_columns, words
 from .numerals import Numeral, read_numbers
 from .rows import body_rows, find_header
-from .rules import check_count, checked_diameter, distinct_rotors
+from .rules import check_count, checked_diameter, distinct_rotors, tidy_name
 from .source import Place, read_text
 
 
@@ -77,4 +77,6 @@ def _rotor(values: dict[str, float], name: str, place: Place) -> Rotor:
             f"a yaw of {stated_yaw:g} degrees does not face the wind. "
             "Give the angle from the wind, between -90 and 90, not a compass bearing."
         )
-    return Rotor((values["x"], values["y"], z), checked_diameter(diameter, place), yaw, name)
+    return Rotor(
+        (values["x"], values["y"], z), checked_diameter(diameter, place), yaw, tidy_name(name)
+    )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..rotor import Rotor
-from .rules import check_count, checked_diameter, distinct_rotors
+from .rules import check_count, checked_diameter, distinct_rotors, tidy_name
 from .yaml_tree import Entry
 
 
@@ -53,7 +53,7 @@ def place_rotors(
     """Stands each turbine on its spot."""
     count = len(turbines)
     levels = [item.number() for item in per_rotor(ground, count)] if ground else [0.0] * count
-    labels = [item.text() for item in per_rotor(names, count)] if names else [""] * count
+    labels = [tidy_name(item.text()) for item in per_rotor(names, count)] if names else [""] * count
     rows = zip(x.as_list(), per_rotor(y, count), levels, turbines, labels)
     return distinct_rotors(
         (Rotor((east.number(), north.number(), level + height), diameter, name=name), east.place)
