@@ -41,14 +41,14 @@ def cell_sizes(dataset: Any) -> Array:
         return sizes
     for start, types, offsets, connectivity in _blocks(dataset):
         for cell_type in distinct_types(types):
-            if type_dimension(cell_type) == highest:
-                cells = np.flatnonzero(types == cell_type)
-                batches = _batches(cells, offsets, connectivity, start)
-                if cell_type in SIZE_OF or cell_type == model.VTK_POLYHEDRON:
-                    for batch, corner_ids in batches:
-                        sizes[batch] = _measure(dataset, cell_type, batch, corner_ids)
-                else:
-                    sizes[start + cells] = _measure_with_vtk(dataset, start + cells, highest)
+            if type_dimension(cell_type) < highest:
+                continue
+            cells = np.flatnonzero(types == cell_type)
+            if cell_type in SIZE_OF or cell_type == model.VTK_POLYHEDRON:
+                for batch, corner_ids in _batches(cells, offsets, connectivity, start):
+                    sizes[batch] = _measure(dataset, cell_type, batch, corner_ids)
+            else:
+                sizes[start + cells] = _measure_with_vtk(dataset, start + cells, highest)
     return sizes
 
 
@@ -103,7 +103,7 @@ def _batches(
 ) -> Iterator[tuple[Array, Array]]:
     """A block's cells with equally many corners: their ids, and (corners, cells) point ids."""
     counts = offsets[cells + 1] - offsets[cells]
-    for count in np.flatnonzero(np.bincount(counts)[1:]) + 1:
+    for count in np.flatnonzero(np.bincount(counts[counts > 0])).tolist():
         alike = cells[counts == count]
         length = max(BATCH_CORNERS // count, 1)
         for first in range(0, len(alike), length):
