@@ -1,0 +1,100 @@
+"""Estimates a rotor's diameter from its wake."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .aliases import Array
+from .frame import Frame
+from .mesh import Flow
+from .raster import bin_index
+from .robust import group_means
+from .sampling import draw
+
+# Just behind a rotor, the deficit falls to half at this multiple of the rotor's radius.
+EXPANSION = 1.05
+_OCTAVES = 16
+_BINS_PER_OCTAVE = 4
+_ANGLES = 16
+_RINGS = 32
+
+
+def half_deficit_radius(radii: Array, profiles: Array) -> Array:
+    """Where each of the radial profiles, (n, rings) with NaN gaps, falls to half past its peak."""
+    known = np.where(np.isnan(profiles), -np.inf, profiles)
+    rows, rings = np.arange(len(profiles)), np.arange(len(radii))
+    peak = known[:, radii < 0.6].argmax(axis=1)
+    beyond = rings > peak[:, None]
+    floor = np.where(beyond & (radii > 0.5) & (known > -np.inf), known, np.inf).min(axis=1)
+    top = known[rows, peak]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        half = (top + np.where(floor < top / 2, np.maximum(floor, 0), 0)) / 2
+        low = beyond & (profiles < half[:, None])
+        outer = low.argmax(axis=1)
+        inner = np.where((rings < outer[:, None]) & (known > -np.inf), rings, 0).max(axis=1)
+        share = (profiles[rows, inner] - half) / (profiles[rows, inner] - profiles[rows, outer])
+    return np.where(low.any(axis=1), radii[inner] + share * (radii[outer] - radii[inner]), np.nan)
+
+
+def estimate_diameter(flow: Flow, hub: Array, wind: Array, up: Array) -> float | None:
+    """The diameter of the wake that starts at `hub`; None if none does."""
+    diameter = _best_contrast(flow, Frame(hub, 1.0, wind, up))
+    for _ in range(3):
+        if diameter is not None:
+            diameter = _refined(flow, Frame(hub, diameter, wind, up))
+    return diameter
+
+
+def _best_contrast(flow: Flow, frame: Frame) -> float | None:
+    """The size, at any scale, at which a slow core behind the hub stands out from a ring."""
+    extent = float(np.linalg.norm(np.ptp(flow.mesh.bounds, axis=0))) or 1.0
+
+    def strata(offsets: Array) -> Array:
+        x, y, z, _ = frame.place(offsets)
+        r = np.sqrt(y * y + z * z)
+        octave = np.log2(np.sqrt(x * x + r * r) / extent + 1e-12)
+        shell = bin_index(octave, -_OCTAVES, _BINS_PER_OCTAVE, _OCTAVES * _BINS_PER_OCTAVE)
+        angle = bin_index(np.arctan2(r, x), 0, _ANGLES / np.pi * 2, _ANGLES)
+        return np.where(x > 0, shell * _ANGLES + angle, -1)
+
+    sample = draw(flow.mesh, flow.mesh.bounds, frame.origin, strata, 16, 262_144).read(flow, ["U"])
+    x, y, z, _ = frame.place(sample.offsets)
+    r, speed = np.hypot(y, z), frame.axes[0] @ sample.velocity
+    best, best_score = None, 0.0
+    for size in extent * 2 ** -np.arange(0, _OCTAVES - 2, 1 / 3):
+        behind = (x > 0.2 * size) & (x < 1.2 * size)
+        core, ring = speed[behind & (r < 0.4 * size)], speed[behind & (abs(r / size - 0.8) < 0.2)]
+        if len(core) >= 3 and len(ring) >= 3:
+            contrast = (np.median(ring) - np.median(core)) / np.linalg.norm(frame.downstream)
+            # The rotor's wake wins over the narrow, deep one of its nacelle.
+            if contrast > 0.04 and contrast * size**0.3 > best_score:
+                best, best_score = float(size), contrast * size**0.3
+    return best
+
+
+def _refined(flow: Flow, frame: Frame) -> float | None:
+    """The diameter from the radial profile just behind a rotor of about the frame's length."""
+    reach = np.array([[0.1, -1.3, -1.3], [1.3, 1.3, 1.3]])
+
+    def strata(offsets: Array) -> Array:
+        x, y, z, _ = frame.place(offsets)
+        r = np.sqrt(y * y + z * z)
+        inside = (x > reach[0, 0]) & (x < reach[1, 0]) & (r < reach[1, 1])
+        return np.where(inside, bin_index(r, 0, _RINGS / reach[1, 1], _RINGS), -1)
+
+    sample = draw(flow.mesh, frame.around(reach), frame.origin, strata, 512, 65_536).read(
+        flow, ["U"]
+    )
+    if not len(sample):
+        return None
+    x, y, z, _ = frame.place(sample.offsets)
+    speed = frame.axes[0] @ sample.velocity
+    outside = np.hypot(y, z) > 0.7
+    # Shear adds on one side what it takes on the other, so one free speed serves.
+    free = np.median(speed[outside]) if outside.any() else speed.max()
+    near = x < x.min() + 0.7
+    deficit = np.clip(free - speed[near], -free, free)
+    radii = (np.arange(_RINGS) + 0.5) * reach[1, 1] / _RINGS
+    profile = group_means(sample.strata[near], deficit, _RINGS)
+    radius = half_deficit_radius(radii, profile[None])[0]
+    return None if np.isnan(radius) else float(2 * radius / EXPANSION * frame.length)

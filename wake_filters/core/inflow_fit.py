@@ -1,0 +1,175 @@
+"""Measures the inflow from the flow around the wakes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from .aliases import Array
+from .farm import Farm
+from .features import Features
+from .frame import unit
+from .inflow import Inflow, height_over
+from .mesh import Mesh
+from .raster import Raster, bin_index
+from .robust import group_means, median, upper_mode
+from .sampling import Draw, Sample, draw
+from .terrain import FLAT_RELIEF, Terrain, lower_envelope
+
+NEARBY = np.array([[-8.0, -5.0, -1e4], [15.0, 5.0, 1e4]])
+"""The reach about the hubs, in diameters, within which the inflow is measured."""
+
+# Layers are a twelfth of a diameter thick at the hubs, and thicken far above and below.
+_LAYERS = 192
+_LAYERS_PER_DIAMETER = 12
+_EVEN_LAYERS_WITHIN = 2.0
+# Each height is measured at the first of these clearances that enough columns reach.
+_CLEARANCES = (1.0, 0.66, 0.46)
+_ENOUGH_COLUMNS = 3
+
+
+def _stretched(height: Array) -> Array:
+    return np.arcsinh(height / _EVEN_LAYERS_WITHIN) * _EVEN_LAYERS_WITHIN * _LAYERS_PER_DIAMETER
+
+
+def _layer(height: Array) -> Array:
+    return bin_index(_stretched(height), -_LAYERS / 2 - 0.4873, 1, _LAYERS)
+
+
+def plan_raster(mesh: Mesh, farm: Farm, reach: Array, columns: int) -> Raster:
+    data, near = farm.frame.enclosing(mesh.bounds)[:, :3], farm.box(reach)
+    return Raster.over(np.clip(near, data[0], data[1]), 0.5, columns)
+
+
+def draw_columns(mesh: Mesh, farm: Farm, reach: Array, columns: int, budget: int) -> Draw:
+    """One site from each layer of each upright column, so that space votes and not cells."""
+    raster = plan_raster(mesh, farm, reach, columns)
+    data, near = farm.frame.enclosing(mesh.bounds)[:, :3], farm.box(reach)
+
+    def strata(offsets: Array) -> Array:
+        x, y, z, height = farm.frame.place(offsets)
+        inside = (x >= near[0, 0]) & (x <= near[1, 0]) & (y >= near[0, 1]) & (y <= near[1, 1])
+        layer = _layer(height if farm.frame.has_height else z)
+        return np.where(inside, raster.pixel(x, y) * _LAYERS + layer, -1)
+
+    box = farm.frame.around(np.clip(near, data[0] - 0.1, data[1] + 0.1))
+    return draw(mesh, box, farm.frame.origin, strata, 1, budget)
+
+
+def measure_inflow(
+    sample: Sample, farm: Farm, features: Features, terrain: Terrain | None = None
+) -> Inflow | None:
+    """The inflow, from a sample of columns; None if all of it lies in or beside a wake."""
+    placed = farm.frame.place(sample.offsets)
+    height, _ = height_over(terrain, placed)
+    clearance = farm.in_wakes(placed).clearance
+    if np.count_nonzero(clearance >= _CLEARANCES[-1]) < _ENOUGH_COLUMNS:
+        return None
+    columns = sample.strata // _LAYERS if farm.frame.has_height else sample.strata
+    table = _by_layer_and_column(columns, height, np.vstack([height, clearance, sample.values]))
+    heights, values = table[0], table[2:]
+
+    usable = np.zeros(heights.shape, bool)
+    for least in _CLEARANCES:
+        lacking = usable.sum(axis=1) < _ENOUGH_COLUMNS
+        usable[lacking] = table[1][lacking] >= least
+    wind = unit(farm.frame.downstream)
+    speeds = np.einsum("i,ilc->lc", wind, values[:3])
+    energy = values[features.rows["k"].start] if "k" in features.rows else None
+    usable &= _undisturbed_columns(heights, usable, speeds, energy)
+    enough = usable.sum(axis=1) >= min(_ENOUGH_COLUMNS, usable.sum(axis=1).max())
+    if not usable.any():
+        return None
+
+    def typical(rows: Array) -> Array:
+        return median(np.where(usable, rows, np.nan)[..., enough, :])
+
+    rising, first = np.unique(typical(heights), return_index=True)
+    inflow = Inflow(rising, typical(values)[:, first], terrain=terrain)
+    scatter = np.abs(speeds[enough] - typical(speeds)[:, None])[usable[enough]]
+    inflow = replace(inflow, noise=1.48 * float(np.median(scatter)) / (inflow.speed or 1))
+    if terrain is None:
+        return inflow
+    clear = (clearance >= 1) & (np.abs(height) < 1.5)
+    return _with_trend(inflow, terrain, farm, placed[:, clear], sample.values[:, clear])
+
+
+def least_disturbed_inflow(sample: Sample, wind: Array, features: Features) -> Inflow:
+    """A uniform inflow from the fastest and calmest of a sample that lies all in the wake."""
+    speeds = unit(wind) @ sample.velocity
+    values = np.median(sample.values[:, speeds >= np.quantile(speeds, 0.9)], axis=1)
+    if "k" in features.rows:
+        values[features.rows["k"]] = np.quantile(sample.values[features.rows["k"]], 0.05)
+    return Inflow(np.zeros(1), values[:, None])
+
+
+def find_terrain(sample: Sample, farm: Farm, raster: Raster) -> Terrain | None:
+    """The lower edge of a sample of columns, unless that is flat or the data has no depth."""
+    placed = farm.frame.place(sample.offsets)
+    if np.ptp(placed[3]) < FLAT_RELIEF:
+        return None
+    ground = lower_envelope(raster, placed)
+    if np.ptp(np.quantile(ground, [0.1, 0.9])) < FLAT_RELIEF:
+        return None
+    flat = Terrain(raster, ground, np.zeros((len(sample.values), *raster.shape)))
+    return replace(flat, ground=ground + np.median(height_over(flat, farm.hubs)[0]))
+
+
+def _by_layer_and_column(columns: Array, height: Array, rows: Array) -> Array:
+    """(rows, layers, columns), interpolated up each column; NaN beyond a column's ends.
+
+    Without this, a layer that only refined cells fall in would be measured in the wakes alone.
+    """
+    layer = _layer(height)
+    layers = np.flatnonzero(np.bincount(layer))
+    levels = group_means(layer, height, _LAYERS)[layers]
+    column = (np.cumsum(np.bincount(columns) > 0) - 1)[columns]
+    span = 2.0 * np.ptp(height) + 1
+    key = column * span + height
+    order = np.argsort(key)
+    key, layer = key[order], layer[order]
+    ends = np.cumsum(np.bincount(column))
+    first, last = np.append(0, ends[:-1])[:, None], ends[:, None] - 1
+    wanted = np.clip(np.arange(len(ends))[:, None] * span + levels, key[first], key[last])
+    position = np.interp(wanted, key, np.arange(len(key))).T
+    below = position.astype(int)
+    above = np.minimum(below + 1, len(key) - 1)
+    share = np.where(((layers < layer[first]) | (layers > layer[last])).T, np.nan, position - below)
+    rows, share = rows.astype(np.float32), share.astype(np.float32)
+    return rows.take(order[below], axis=1) * (1 - share) + rows.take(order[above], axis=1) * share
+
+
+def _undisturbed_columns(
+    heights: Array, usable: Array, speeds: Array, energy: Array | None
+) -> Array:
+    """False for the columns that the wake of some other turbine passes through."""
+    judged = usable & (np.abs(heights) < 0.5)
+    layers, seen = judged.any(axis=1), judged.any(axis=0)
+    keep = np.ones(len(seen), bool)
+    if seen.sum() < 4 * _ENOUGH_COLUMNS:
+        return keep
+    for values, sign, least_spread in ((speeds, 1, 0.008), (energy, -1, 0.15)):
+        if values is not None:
+            values = np.where(judged, values, np.nan)[layers][:, seen]
+            typical = median(values)
+            excess = sign * median((values - typical[:, None]).T)
+            level = abs(np.median(typical) + sign * np.quantile(excess, 0.75))
+            keep[seen] &= excess >= upper_mode(excess, least_spread * level)[1]
+    return keep
+
+
+def _with_trend(
+    inflow: Inflow, terrain: Terrain, farm: Farm, placed: Array, values: Array
+) -> Inflow:
+    """Add what the hills do to the wind at the rotors' height, as a smooth map."""
+    raster = terrain.raster
+    residual = values - inflow.at_heights(height_over(terrain, placed)[0])
+    pixel = raster.pixel(placed[0], placed[1])
+    means = np.array([group_means(pixel, row, raster.size) for row in residual])
+    means = means.reshape(-1, *raster.shape)
+    trend = raster.smoothed(np.nan_to_num(means), ~np.isnan(means[0]), max(1.2, raster.step))
+    # The profile keeps the hubs' own wind, which is what the features are divided by.
+    at_hubs = trend.reshape(len(trend), -1)[:, raster.pixel(*farm.hubs[:2])].mean(axis=1)
+    terrain = replace(terrain, trend=trend - at_hubs[:, None, None])
+    return replace(inflow, profile=inflow.profile + at_hubs[:, None], terrain=terrain)

@@ -1,0 +1,146 @@
+"""Applies a model to one time step after another."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from .aliases import Array, Say
+from .errors import DataError
+from .features import Features
+from .geometry import Geometry
+from .mesh import Flow, Mesh
+from .model import BACKGROUND, Model
+from .monitor import Conditions, Monitor
+from .nearest import NearestCentroid
+from .overview import draw_overview
+from .projection import Projector
+from .sampling import Draw, valid
+from .threads import each
+
+LABELS = "WakeCluster"
+CONFIDENCE = "WakeConfidence"
+TURBINE = "WakeTurbine"
+COMPONENTS = Features(("Ux", "Ur", "Ut"))
+
+
+class Labeller:
+    """Keeps what depends on the mesh and the model from one step to the next."""
+
+    def __init__(self, model: Model, say: Say) -> None:
+        self.model = model
+        self._say = say
+        self._told_of_wind = False
+        self._mesh: Mesh | None = None
+        self._nearest: NearestCentroid | None = None
+        # Held so that the mesh keeps them, and shares them with other filters.
+        self._monitor: Monitor | None = None
+        self._geometry: Geometry | None = None
+        self._projector: Projector | None = None
+        self._overview: Draw | None = None
+
+    def label(
+        self, flow: Flow, components: bool = False, confidence: bool = False
+    ) -> list[dict[str, Array]]:
+        """For each block, the output arrays by name."""
+        model, mesh = self.model, flow.mesh
+        if mesh is not self._mesh:
+            self._monitor = self._geometry = self._projector = self._overview = None
+            self._mesh = mesh
+        outputs = [{LABELS: np.empty(block.sites.count, np.uint8)} for block in mesh.blocks]
+        for arrays in outputs:
+            if confidence:
+                arrays[CONFIDENCE] = np.empty(len(arrays[LABELS]), np.float32)
+            if model.survey.from_layout:
+                turbines = np.min_scalar_type(len(model.survey.farm.rotors))
+                arrays[TURBINE] = np.zeros(len(arrays[LABELS]), turbines)
+        if self._is_uniform(flow):
+            self._label_uniform(flow, outputs)
+        else:
+            self._label_wake(flow, outputs)
+        for block, arrays in zip(mesh.blocks, outputs):
+            for array in arrays.values() if block.hidden is not None else ():
+                array[block.hidden] = 0
+        if components:
+            self._projector = self._projector or Projector(flow, model.projection)
+            for arrays, projected in zip(outputs, self._projector.project(flow, COMPONENTS)):
+                arrays.update(projected)
+        return outputs
+
+    def _is_uniform(self, flow: Flow) -> bool:
+        """Whether this is a solver's initial field, which may lack k and the inflow's shear."""
+        mesh = flow.mesh
+        self._overview = mesh.shared("overview", lambda: draw_overview(mesh, 256))
+        velocity = self._overview.read(flow, ["U"]).velocity
+        if velocity.size and np.ptp(velocity, axis=1).any():
+            return False
+
+        def differs(piece: tuple[int, slice]) -> bool:
+            number, chunk = piece
+            rows = flow.columns[number]["U"][chunk].T
+            other = (rows != velocity[:, :1]).any(axis=0) if velocity.size else True
+            return not mesh.blocks[number].patch and bool((valid(rows) & other).any())
+
+        return not mesh.ranks.max(any(each(differs, mesh.chunks)))
+
+    def _label_uniform(self, flow: Flow, outputs: list[dict[str, Array]]) -> None:
+        for number, chunk in flow.mesh.chunks:
+            moving = valid(flow.columns[number]["U"][chunk].T)
+            outputs[number][LABELS][chunk] = BACKGROUND * moving
+            if CONFIDENCE in outputs[number]:
+                outputs[number][CONFIDENCE][chunk] = moving
+
+    def _label_wake(self, flow: Flow, outputs: list[dict[str, Array]]) -> None:
+        model, mesh = self.model, flow.mesh
+        quantities = model.features.quantities
+        if missing := [name for name in quantities if name not in flow.sources]:
+            raise DataError(
+                f"The model needs {' and '.join(missing)}, which this data lacks. Load the "
+                "arrays that it was trained with (or name them: TKEArray), or train on this data."
+            )
+        self._monitor = mesh.shared((Monitor, model), lambda: Monitor(mesh, model))
+        conditions = self._monitor.check(flow)
+        nearest, geometry = self._under(conditions), self._geometry_for(mesh, conditions)
+
+        def fill(piece: tuple[int, slice]) -> None:
+            number, chunk = piece
+            arrays, block = outputs[number], geometry.blocks[number]
+            values = {name: flow.columns[number][name][chunk] for name in quantities}
+            rows, labels = nearest.features(values, block, chunk), arrays[LABELS][chunk]
+            nearest.label(rows, values["U"], labels)
+            if CONFIDENCE in arrays:
+                arrays[CONFIDENCE][chunk] = nearest.confidence(rows) * (labels > 0)
+            if TURBINE in arrays:
+                in_wake = labels > BACKGROUND
+                arrays[TURBINE][chunk] = (
+                    in_wake if block.rotors is None else in_wake * block.rotors[chunk]
+                )
+
+        each(fill, mesh.chunks)
+
+    def _under(self, conditions: Conditions) -> NearestCentroid:
+        inflow, trained = conditions.inflow, self.model.survey.inflow
+        if inflow is not trained and not self._told_of_wind:
+            self._told_of_wind = True
+            self._say(
+                f"The inflow differs from the model's (a hub speed of {inflow.speed:.3g} against "
+                f"{trained.speed:.3g}, or other heights, shear or turbulence), so it is measured "
+                "again at each step where it does."
+            )
+        if self._nearest is None or self._nearest.inflow is not inflow:
+            self._nearest = NearestCentroid(self.model, inflow)
+        return self._nearest
+
+    def _geometry_for(self, mesh: Mesh, conditions: Conditions) -> Geometry:
+        model = self.model
+
+        def build() -> Geometry:
+            self._geometry = None
+            farm = model.projection
+            if conditions.running != farm.running:
+                farm = replace(farm, running=conditions.running)
+            return Geometry(mesh, farm, model.survey.inflow.terrain, np.int16)
+
+        self._geometry = mesh.shared((Geometry, model, conditions.running), build)
+        return self._geometry

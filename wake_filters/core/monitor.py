@@ -1,0 +1,166 @@
+"""Checks at every step that a model still fits the data, and follows a wind that changes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .aliases import Array
+from .errors import DataError, RotorError
+from .frame import angle_between, in_words, unit
+from .inflow import Inflow, height_over
+from .inflow_fit import NEARBY, draw_columns
+from .mesh import Flow, Mesh
+from .model import Model
+from .overview import Sighting, WakeFinder
+from .robust import median, upper_mode
+from .sampling import Draw, valid
+from .survey import InflowGauge
+from .tubes import Tube
+from .wake_probe import Verdict, WakeProbe
+
+_SPEED_TOLERANCE = 0.05
+_TURN_TOLERANCE = 5.0
+_TURNED_AWAY = 15.0
+_ENOUGH_SITES = 24
+_MOST_SITES = 1024
+_REMEDY = "Train on this data, or set OverrideRotor and give its rotor and axis."
+
+
+@dataclass(frozen=True, eq=False)
+class Conditions:
+    inflow: Inflow
+    running: tuple[bool, ...]
+
+
+class Monitor:
+    """What it finds depends on the step alone, never on the steps that it saw before."""
+
+    def __init__(self, mesh: Mesh, model: Model) -> None:
+        self._mesh = mesh
+        self._model = model
+        self._farm, self._inflow = farm, inflow = model.survey.farm, model.survey.inflow
+        self._wakes = WakeProbe(mesh, farm)
+        columns = draw_columns(mesh, farm, NEARBY, 256, 16_384)
+        clear = np.flatnonzero(farm.in_wakes(farm.frame.place(columns.offsets)).clearance >= 1)
+        self._ambient = columns.subset(clear[:_MOST_SITES], mesh.ranks)
+        placed = farm.frame.place(self._ambient.offsets)
+        self._expected = inflow.at(placed)
+        height = height_over(inflow.terrain, placed)[0]
+        self._bands = [
+            band for band in (height < -0.3, height > 0.5) if band.sum() >= _ENOUGH_SITES
+        ]
+        beyond = np.abs(height - height.clip(inflow.heights[0], inflow.heights[-1])) > 0.3
+        self._outgrown = beyond.sum() >= _ENOUGH_SITES and beyond.mean() > 0.1
+
+    def check(self, flow: Flow) -> Conditions:
+        """Raises an error with the remedy if the model does not fit the step."""
+        inflow = self._inflow
+        if self._has_changed(flow) and not inflow.fixed:
+            inflow = self._gauge.measure(flow, self._model.features) or inflow
+        verdict = self._wakes.examine(flow, inflow)
+        if not verdict.has_wake.any():
+            self._require_no_stray_wake(flow, verdict)
+            return Conditions(inflow, self._farm.running)
+        self._require_whole_k(flow, inflow)
+        # A rotor keeps its state unless the flow clearly says otherwise.
+        still_runs = np.array(self._farm.running) & (verdict.slow | ~verdict.seen_close)
+        return Conditions(
+            inflow, tuple((still_runs | verdict.has_wake & verdict.seen_close).tolist())
+        )
+
+    @cached_property
+    def _gauge(self) -> InflowGauge:
+        return InflowGauge(self._mesh, self._farm, self._inflow.terrain)
+
+    @cached_property
+    def _finder(self) -> WakeFinder:
+        return WakeFinder(self._mesh, self._farm.frame.up)
+
+    def _has_changed(self, flow: Flow) -> bool:
+        """Whether the undisturbed flow differs from the model's by enough to matter."""
+        features, inflow = self._model.features, self._inflow
+        values = self._ambient.values(flow, features.quantities)
+        good = valid(values)
+        if good.sum() < _ENOUGH_SITES:
+            return False
+        excess = np.where(good, values - self._expected, np.nan)
+        typical = median(excess)
+        wind = inflow.at_hub[:3] + typical[:3]
+        turn = angle_between(wind, inflow.at_hub[:3]) if wind.any() else 0.0
+        if turn > _TURNED_AWAY:
+            self._refuse_turned(wind)
+        gain = self._farm.frame.axes[0] @ excess[:3] / inflow.speed
+        return bool(
+            self._outgrown
+            or turn > _TURN_TOLERANCE
+            or abs(upper_mode(gain[good], 0.01)[0]) > _SPEED_TOLERANCE
+            or any(abs(median(gain[band])) > 2 * _SPEED_TOLERANCE for band in self._bands)
+            or ("k" in features.names and abs(self._scaled_k(typical, inflow)) > 0.15)
+        )
+
+    def _scaled_k(self, excess: Array, inflow: Inflow) -> Array:
+        features = self._model.features
+        gain = self._model.scaling.gains[features.names.index("k")]
+        return excess[features.rows["k"].start] / inflow.speed**2 * gain
+
+    def _require_whole_k(self, flow: Flow, inflow: Inflow) -> None:
+        """Without its resolved part, k would make near wake of the whole wake."""
+        features = self._model.features
+        trained_with = self._model.trained_on.get("sources")
+        if "k" not in features.names or trained_with == dict(flow.sources):
+            return
+        sample = self._downstream.read(flow, features.quantities)
+        if len(sample) < _ENOUGH_SITES:
+            return
+        excess = sample.values - inflow.at(self._farm.frame.place(sample.offsets))
+        deficit = -np.median(self._farm.frame.axes[0] @ excess[:3]) / inflow.speed
+        trained = np.ptp(self._model.centres[:, features.names.index("k")])
+        if deficit > 0.1 and np.quantile(self._scaled_k(excess, inflow), 0.9) < 0.25 * trained:
+            raise DataError(
+                f"The wake's k ({flow.sources['k']}) is far below the model's, so it seems to be "
+                "the subgrid part alone. Load the resolved stress too (UPrime2Mean), or train "
+                "on this data."
+            )
+
+    @cached_property
+    def _downstream(self) -> Draw:
+        return Tube(4, 8, 2 / 3).draw(self._mesh, self._farm, self._farm.in_wakes, 4, 8192)
+
+    def _require_no_stray_wake(self, flow: Flow, verdict: Verdict) -> None:
+        """No wake at all is fine: a first step, or a slice beside it. One elsewhere is not."""
+        farm = self._farm
+        sighting = self._finder.nearest(flow, farm.frame.origin)
+        if sighting is None or self._belongs(sighting, verdict):
+            return
+        rotor = farm.rotors[0]
+        rotors = (
+            f"rotor at {in_words(np.array(rotor.center))}, {rotor.diameter:g} across"
+            if len(farm.rotors) == 1
+            else f"{len(farm.rotors)} rotors"
+        )
+        raise RotorError(
+            f"The model does not fit this data: the wake is not behind its {rotors}. {sighting} "
+            f"{_REMEDY}"
+        )
+
+    def _belongs(self, sighting: Sighting, verdict: Verdict) -> bool:
+        """Whether this is a wake just forming at a rotor, or a glimpse of one further down."""
+        farm = self._farm
+        where = farm.in_wakes(farm.frame.place((sighting.position - farm.frame.origin)[:, None]))
+        rotor, x, r = where.rotor[0], where.x[0], where.r[0]
+        width = sighting.width / farm.rotors[rotor].diameter
+        if abs(x) < 0.5:
+            return bool(r < 0.4 and 0.5 < width < 1.8)
+        in_cone = x > 0 and r < 0.6 + 0.08 * x and 0.1 < width < 2 + 0.1 * x
+        return bool(in_cone and not verdict.seen_close[rotor])
+
+    def _refuse_turned(self, wind: Array) -> None:
+        trained = unit(self._inflow.at_hub[:3])
+        raise RotorError(
+            f"The model does not fit this data: the wind goes along {in_words(unit(wind), 0.01)}, "
+            f"{angle_between(wind, trained):.0f} degrees off the model's "
+            f"{in_words(trained, 0.01)}. {_REMEDY}"
+        )

@@ -1,0 +1,189 @@
+"""Sets the typed rotors against the flow: the wind, the inflow, and whether the wakes are there."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+import numpy as np
+
+from .aliases import Array, Say
+from .diameter import estimate_diameter
+from .errors import RotorError
+from .farm import Farm
+from .features import Features
+from .frame import angle_between, in_words, unit
+from .inflow import Inflow
+from .inflow_fit import (
+    NEARBY,
+    draw_columns,
+    find_terrain,
+    least_disturbed_inflow,
+    measure_inflow,
+    plan_raster,
+)
+from .mesh import Flow, Mesh
+from .overview import WakeFinder, prevailing_wind
+from .remarks import Info
+from .sampling import Draw, Sample
+from .settings import Siting
+from .terrain import Terrain
+from .wake_probe import WakeProbe
+
+_MAX_YAW = 50.0
+# Two degrees put the axis a third of a diameter off the wake at the end of the training tube.
+_ALIGNED = 2.0
+_EVERYWHERE = np.array([[-1e4] * 3, [1e4] * 3])
+_COLUMNS = 640
+_TERRAIN_COLUMNS = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    farm: Farm
+    """Its frame lies along the wind."""
+    inflow: Inflow
+    axis: Array
+    """The axis as typed, pointing downstream."""
+    from_layout: bool = False
+
+
+class InflowGauge:
+    """Measures the inflow at any time step of one mesh."""
+
+    def __init__(self, mesh: Mesh, farm: Farm, terrain: Terrain | None = None) -> None:
+        self._farm = farm
+        self._terrain = terrain
+        reach, columns = (_EVERYWHERE, _TERRAIN_COLUMNS) if terrain else (NEARBY, _COLUMNS)
+        self.draw: Draw = draw_columns(mesh, farm, reach, columns, 200 * columns)
+
+    def measure(self, flow: Flow, features: Features) -> Inflow | None:
+        sample = self.draw.read(flow, features.quantities)
+        return measure_inflow(sample, self._farm, features, self._terrain)
+
+
+def survey(flow: Flow, siting: Siting, features: Features, say: Say) -> Survey:
+    """Raises RotorError, saying where the wake seems to be, if it is not behind the rotors."""
+    wind, up = prevailing_wind(flow), np.array(siting.up, float)
+    axis = downstream_axis(flow, siting, wind)
+    rotors = siting.rotors
+    if not rotors[0].diameter:
+        diameter = estimate_diameter(flow, np.array(rotors[0].center), wind, up)
+        if diameter is None:
+            _refuse(
+                flow, siting, "RotorDiameter is 0, and no wake starts at {hub} to estimate it from."
+            )
+        rotors = (replace(rotors[0], diameter=float(f"{diameter:.4g}")),)
+    farm = Farm.along(rotors, wind, up)
+    nearby = InflowGauge(flow.mesh, farm).draw.read(flow, features.quantities)
+    if not len(nearby):
+        _refuse(flow, siting, "The data has nothing near {rotor}.")
+    inflow = _inflow(nearby, farm, features, siting.inflow_speed, say)
+    yaw = angle_between(inflow.at_hub[:3], axis)
+    farm = farm.turned(axis if yaw < _ALIGNED else unit(inflow.at_hub[:3]))
+    if not inflow.fixed:
+        inflow = _over_terrain(flow, nearby, farm, features, inflow)
+
+    verdict = WakeProbe(flow.mesh, farm).examine(flow, inflow)
+    if not verdict.has_wake.any():
+        _refuse(flow, siting, "No wake of the right size starts at {rotor}.")
+    if not siting.rotors[0].diameter:
+        say(Info(f"RotorDiameter is estimated from the wake as {rotors[0].diameter:g}."))
+    if yaw >= _ALIGNED:
+        along = in_words(farm.frame.axes[0])
+        say(
+            Info(f"The wind is {yaw:.0f} degrees off the axis. The wake follows the wind, {along}.")
+        )
+    # A rotor out of the data's reach may well run: its wake can still come into the data.
+    running = verdict.has_wake | ~verdict.seen_close
+    if not running.all():
+        parked = ", ".join(str(number + 1) for number in np.flatnonzero(~running))
+        say(f"These rotors of the layout show no wake, and count as parked: {parked}.")
+    farm = replace(farm, running=tuple(running.tolist()))
+    return Survey(farm, inflow, axis, from_layout=siting.layout is not None)
+
+
+def downstream_axis(flow: Flow, siting: Siting, wind: Array) -> Array:
+    """The typed axis, turned to go the way of the wind."""
+    stated = siting.layout.wind if siting.layout else None
+    axis = np.array(stated or siting.axis, float)
+    remedy = f"Set RotorAxis to the shaft, or to the wind, {in_words(unit(wind), 0.01)}."
+    if not axis.any():
+        _refuse(flow, siting, "RotorAxis is zero, so it has no direction.", remedy)
+    angle = angle_between(axis, wind)
+    if stated and angle > _MAX_YAW:
+        _refuse(
+            flow,
+            siting,
+            f"The wind in the layout file is {angle:.0f} degrees off the flow.",
+            "Give the layout the simulation's wind direction, or use a CSV layout in the "
+            "data's coordinates.",
+        )
+    if _MAX_YAW < angle < 180 - _MAX_YAW:
+        across = min(angle, 180 - angle)
+        _refuse(
+            flow, siting, f"RotorAxis lies across the flow, {across:.0f} degrees off it.", remedy
+        )
+    return unit(axis) if angle < 90 else -unit(axis) + 0.0
+
+
+def _inflow(nearby: Sample, farm: Farm, features: Features, speed: float, say: Say) -> Inflow:
+    inflow = measure_inflow(nearby, farm, features)
+    if inflow is None:
+        inflow = least_disturbed_inflow(nearby, farm.frame.downstream, features)
+        if not speed:
+            say(
+                "The data has no undisturbed flow, so its fastest part stands in for the inflow. "
+                "Set InflowSpeed if you know it."
+            )
+    if not speed:
+        return inflow
+    profile = inflow.profile.copy()
+    profile[:3] *= speed / inflow.speed
+    return replace(inflow, profile=profile, fixed=True)
+
+
+def _over_terrain(
+    flow: Flow, nearby: Sample, farm: Farm, features: Features, flat: Inflow
+) -> Inflow:
+    """The inflow by height above the ground, if the data's lower edge explains the wind better."""
+    if not farm.frame.has_height:
+        return flat
+    if find_terrain(nearby, farm, plan_raster(flow.mesh, farm, NEARBY, _COLUMNS // 4)) is None:
+        return flat
+    whole = draw_columns(flow.mesh, farm, _EVERYWHERE, _TERRAIN_COLUMNS, 200 * _TERRAIN_COLUMNS)
+    sample = whole.read(flow, features.quantities)
+    terrain = find_terrain(
+        sample, farm, plan_raster(flow.mesh, farm, _EVERYWHERE, _TERRAIN_COLUMNS)
+    )
+    hilly = terrain and measure_inflow(sample, farm, features, terrain)
+    if hilly is None:
+        return flat
+    placed = farm.frame.place(sample.offsets)
+    clear = farm.in_wakes(placed).clearance >= 1
+
+    def misfit(inflow: Inflow) -> float:
+        return float(np.abs(sample.velocity - inflow.at(placed)[:3])[:, clear].sum())
+
+    return hilly if misfit(hilly) < 0.8 * misfit(flat) else flat
+
+
+def _refuse(flow: Flow, siting: Siting, problem: str, remedy: str = "") -> NoReturn:
+    first = siting.rotors[0]
+    hub = f"RotorCenter {in_words(np.array(first.center))}"
+    if siting.layout:
+        rotor = "any rotor of the layout"
+        usual = "Check that LayoutFile has the data's coordinates and length unit."
+    else:
+        rotor = f"{hub} with RotorDiameter {first.diameter:g}" if first.diameter else hub
+        usual = "Set RotorCenter to the hub and RotorDiameter in the data's length unit."
+    sighting = WakeFinder(flow.mesh, np.array(siting.up)).nearest(flow, np.array(first.center))
+    if sighting is None and not remedy:
+        low, high = (in_words(corner) for corner in flow.mesh.bounds)
+        raise RotorError(
+            f"{problem.format(hub=hub, rotor=rotor)} The flow, from {low} to {high}, seems "
+            "uniform, with no wake anywhere. Train at a time when the wake has formed "
+            "(TrainingTimes), and check VelocityArray, RotorCenter and RotorDiameter."
+        )
+    parts = [problem.format(hub=hub, rotor=rotor), sighting, remedy or usual]
+    raise RotorError(" ".join(str(part) for part in parts if part))

@@ -1,0 +1,95 @@
+"""Where a dataset's values sit. A cell's centre is the mean of its points."""
+
+from __future__ import annotations
+
+from itertools import product as combinations
+from typing import Any
+
+import numpy as np
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+from ..core.aliases import Array
+from ..core.sites import GridSites, ScatteredSites, Sites
+from ..core.threads import CHUNK, chunks, each, product
+from .cell_arrays import cell_lists
+from .parts import Part
+
+
+def sites_of(part: Part) -> Sites:
+    leaf = part.leaf
+    if leaf.IsA("vtkImageData") or leaf.IsA("vtkRectilinearGrid"):
+        axes, origin, direction = grid_lines(leaf)
+        if part.on_cells:
+            axes = [(axis[:-1] + axis[1:]) / 2 if len(axis) > 1 else axis for axis in axes]
+        return GridSites(axes, origin, direction, leaf.GetExtent()[::2])
+    points = points_of(leaf)
+    if not part.on_cells:
+        return ScatteredSites(points)
+    # Single precision is enough about a nearby origin, even in map coordinates.
+    origin = np.nan_to_num(points[len(points) // 2])
+    rows = np.empty((3, part.count), np.float32)
+    if leaf.IsA("vtkStructuredGrid"):
+        _structured_centres(rows, points, origin, np.diff(leaf.GetExtent())[::2] + 1)
+    else:
+        start = 0
+        for offsets, connectivity in cell_lists(leaf):
+            _listed_centres(rows[:, start:], points, origin, offsets, connectivity)
+            start += len(offsets) - 1
+    return ScatteredSites(rows.T, origin.astype(float))
+
+
+def points_of(leaf: Any) -> Array:
+    points = vtk_to_numpy(leaf.GetPoints().GetData())
+    return points if points.dtype.kind == "f" else points.astype(float)
+
+
+def grid_lines(grid: Any) -> tuple[list[Array], Array, Array]:
+    """The coordinates along each axis of an image or rectilinear grid, its origin and its turn."""
+    if grid.IsA("vtkRectilinearGrid"):
+        lines = grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates()
+        return [vtk_to_numpy(line).astype(float) for line in lines], np.zeros(3), np.eye(3)
+    extent = grid.GetExtent()
+    axes = [
+        np.arange(low, high + 1) * step
+        for low, high, step in zip(extent[::2], extent[1::2], grid.GetSpacing())
+    ]
+    return axes, np.array(grid.GetOrigin()), np.reshape(grid.GetDirectionMatrix().GetData(), (3, 3))
+
+
+def _means(points: Array, origin: Array, corners: Array) -> Array:
+    """The (3, n) means, about `origin`, of the points that (n, size) `corners` list."""
+    size = corners.shape[1]
+    gathered = points.take(corners, axis=0).reshape(len(corners), 3 * size)
+    gathered -= np.tile(origin, size)
+    return product(np.tile(np.eye(3, dtype=points.dtype), size) / size, gathered.T)
+
+
+def _listed_centres(
+    rows: Array, points: Array, origin: Array, offsets: Array, connectivity: Array
+) -> None:
+    def fill(chunk: slice) -> None:
+        starts, own = offsets[chunk], rows[:, chunk]
+        sizes = offsets[chunk.start + 1 : chunk.stop + 1] - starts
+        if 0 < sizes.min() == sizes.max():
+            corners = connectivity[starts[0] : offsets[chunk.stop]].reshape(len(starts), -1)
+            own[:] = _means(points, origin, corners)
+            return
+        for size in np.flatnonzero(np.bincount(sizes)).tolist():
+            cells = np.flatnonzero(sizes == size)
+            corners = connectivity.take(starts[cells, None] + np.arange(size))
+            own[:, cells] = _means(points, origin, corners) if size else np.nan
+
+    each(fill, chunks(len(offsets) - 1, CHUNK // 4))
+
+
+def _structured_centres(rows: Array, points: Array, origin: Array, dimensions: Array) -> None:
+    strides = np.array([1, dimensions[0], dimensions[0] * dimensions[1]])
+    steps = np.array(list(combinations(*(range(min(2, n)) for n in dimensions)))) @ strides
+    cells = tuple(np.maximum(dimensions[::-1] - 1, 1))
+
+    def fill(chunk: slice) -> None:
+        k, j, i = np.unravel_index(np.arange(chunk.start, chunk.stop), cells)
+        first = i + j * strides[1] + k * strides[2]
+        rows[:, chunk] = _means(points, origin, first[:, None] + steps)
+
+    each(fill, chunks(rows.shape[1], CHUNK // 4))

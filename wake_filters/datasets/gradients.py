@@ -1,0 +1,49 @@
+"""Derives vorticity, Q and λ2 from the velocity, where a volume lacks them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+from ..core.aliases import Array
+from ..core.vortices import VORTEX_QUANTITIES, vortex_quantities
+from .cell_arrays import dimension
+from .parts import Part
+from .reader import Inventory, Reader
+
+
+def with_derived(
+    copy: Any, quantities: Sequence[str], reader: Reader, inventory: Inventory | None = None
+) -> Inventory:
+    """The inventory of `copy`, after adding to it those of the quantities that can be derived."""
+    inventory = inventory or Inventory(copy, reader.ranks)
+    wanted = [name for name in VORTEX_QUANTITIES if name in quantities]
+    missing = [name for name in wanted if reader.find(inventory, name) is None]
+    if not missing:
+        return inventory
+    scene = reader.read(inventory, ["U"])
+    for part, columns in zip(scene.parts, scene.flow.columns):
+        # On a plane, the derivatives across it are unknown.
+        if dimension(part.leaf) == 3:
+            derived = vortex_quantities(_gradient(part, columns["U"][:]), missing)
+            part.attach(derived)
+    return Inventory(copy, reader.ranks)
+
+
+def _gradient(part: Part, velocity: Array) -> Array:
+    """(n, 3, 3): the derivative of each component along each axis."""
+    from vtkmodules.vtkFiltersGeneral import vtkGradientFilter
+
+    bare = Part(part.leaf.NewInstance(), part.on_cells)
+    bare.leaf.CopyStructure(part.leaf)
+    bare.attach({"U": np.asarray(velocity)})
+    gradient = vtkGradientFilter()
+    gradient.SetInputData(bare.leaf)
+    gradient.SetInputArrayToProcess(0, 0, 0, int(part.on_cells), "U")
+    gradient.SetResultArrayName("gradient")
+    gradient.Update()
+    result = Part(gradient.GetOutput(), part.on_cells).attributes.GetArray("gradient")
+    return vtk_to_numpy(result).reshape(-1, 3, 3)

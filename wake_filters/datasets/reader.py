@@ -1,0 +1,127 @@
+"""Reads the flow out of a VTK data object."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..core.aliases import Array, Say
+from ..core.arrays import ArrayChoice, Recipe, find
+from ..core.errors import DataError
+from ..core.mesh import Flow, Mesh
+from ..core.ranks import Ranks
+from .blocks import leaves
+from .meshes import mesh_of
+from .parts import Part, catalogue
+
+_PEEKED_ROWS = 2048
+
+
+class Inventory:
+    """The arrays that a data object holds, over all blocks and ranks."""
+
+    def __init__(self, data: Any, ranks: Ranks) -> None:
+        self.leaves = leaves(data)
+        self._ranks = ranks
+        self._held = [
+            (
+                catalogue(leaf.GetCellData()) if leaf.GetNumberOfCells() else {},
+                catalogue(leaf.GetPointData()),
+            )
+            for leaf in self.leaves
+        ]
+        own: dict[str, int] = {}
+        for on_cells, on_points in self._held:
+            own.update(on_points)
+            own.update(on_cells)
+        everyone = ranks.gather([bool(self.leaves), own])
+        if not any(has_points for has_points, _ in everyone):
+            raise DataError("The input is empty. Check the reader and the filters before this one.")
+        self.catalogue = {name: width for _, held in everyone for name, width in held.items()}
+
+    def parts(self, leading: Sequence[str], others: Sequence[str]) -> tuple[list[Part], list[Part]]:
+        """Where the `leading` arrays are, in the blocks that have all these arrays; and the rest."""
+        complete, lacking = [], []
+        for leaf, (on_cells, on_points) in zip(self.leaves, self._held):
+            part = Part(
+                leaf,
+                leading[0] in on_cells
+                or (leading[0] not in on_points and bool(leaf.GetNumberOfCells())),
+            )
+            held = {**on_points, **on_cells}
+            whole = all(held.get(name) == self.catalogue[name] for name in (*leading, *others))
+            (complete if whole else lacking).append(part)
+        return complete, lacking
+
+    def peek(self, names: Sequence[str]) -> Mapping[str, Array]:
+        parts, _ = self.parts(names, ())
+        stride = sum(part.count for part in parts) * self._ranks.size // _PEEKED_ROWS + 1
+        own = [{n: rows[::stride] for n, rows in part.arrays(names).items()} for part in parts]
+        found = [rows for share in self._ranks.gather(own) for rows in share]
+        return {name: np.concatenate([rows[name] for rows in found]) for name in names if found}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One time step, read. `parts` go with the blocks of the flow's mesh."""
+
+    flow: Flow
+    parts: Sequence[Part]
+    lacking: Sequence[Part]
+    """The blocks that were left out for want of an array."""
+    recipes: Mapping[str, Recipe]
+
+
+class Reader:
+    """Holds on to the last mesh, so that the next step finds its geometry ready."""
+
+    def __init__(self, choice: ArrayChoice, say: Say, ranks: Ranks) -> None:
+        self.choice = choice
+        self.ranks = ranks
+        self._say = say
+        self._mesh: Mesh | None = None
+
+    def find(self, inventory: Inventory, quantity: str) -> Recipe | None:
+        return find(quantity, inventory.catalogue, inventory.peek, self.choice, self._say)
+
+    def read(
+        self, inventory: Inventory, quantities: Sequence[str], raw: Sequence[str] = ()
+    ) -> Scene:
+        """Those of the quantities that are there, and the `raw` arrays just as they are.
+
+        All go where the first raw array is, or else where the first quantity is.
+        """
+        recipes = {name: Recipe((name,), name) for name in raw}
+        for name in quantities:
+            recipe = self.find(inventory, name)
+            if recipe is not None:
+                recipes[name] = recipe
+        names = list(dict.fromkeys(name for recipe in recipes.values() for name in recipe.names))
+        parts, lacking = inventory.parts(names[:1], names[1:])
+        self._mesh = mesh = mesh_of(parts, self.ranks)
+        if not mesh.count:
+            raise DataError(
+                f"No visible cell or point has all of {', '.join(names)}. Load these arrays for "
+                "the same blocks, or choose others (VelocityArray, TKEArray)."
+            )
+        columns = []
+        for part in parts:
+            arrays = part.arrays(names)
+            columns.append(
+                {
+                    n: arrays[n] if n in raw else recipe.column(arrays)
+                    for n, recipe in recipes.items()
+                }
+            )
+        sources = {name: recipe.description for name, recipe in recipes.items()}
+        return Scene(Flow(mesh, columns, sources), parts, lacking, recipes)
+
+
+def in_words(sources: Mapping[str, str]) -> str:
+    """Which arrays were chosen."""
+    called = {"U": "velocity"}
+    chosen = [f"{called.get(name, name)} from {source}" for name, source in sources.items()]
+    return f"Taking {'; '.join(chosen)}."
