@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Callable, Protocol
 
+import numpy as np
+
 from .aliases import Array, Index
 
 
@@ -22,3 +24,10 @@ class Derived:
 
     def __getitem__(self, index: Index, /) -> Array:
         return self._function(*(column[index] for column in self._columns))
+
+
+def take(column: Column, index: Array) -> Array:
+    """`column[index]`; on rows in one piece of memory, `take` is several times quicker."""
+    if isinstance(column, np.ndarray) and column.flags.c_contiguous:
+        return column.take(index, axis=0)
+    return column[index]

@@ -11,8 +11,6 @@ from .raster import bin_index
 from .robust import group_means
 from .sampling import draw
 
-# Just behind a rotor, the deficit falls to half at this multiple of the rotor's radius.
-EXPANSION = 1.05
 _OCTAVES = 16
 _BINS_PER_OCTAVE = 4
 _ANGLES = 16
@@ -39,7 +37,7 @@ def half_deficit_radius(radii: Array, profiles: Array) -> Array:
 def estimate_diameter(flow: Flow, hub: Array, wind: Array, up: Array) -> float | None:
     """The diameter of the wake that starts at `hub`; None if none does."""
     diameter = _best_contrast(flow, Frame(hub, 1.0, wind, up))
-    for _ in range(3):
+    for _ in range(2):
         if diameter is not None:
             diameter = _refined(flow, Frame(hub, diameter, wind, up))
     return diameter
@@ -60,20 +58,25 @@ def _best_contrast(flow: Flow, frame: Frame) -> float | None:
     sample = draw(flow.mesh, flow.mesh.bounds, frame.origin, strata, 16, 262_144).read(flow, ["U"])
     x, y, z, _ = frame.place(sample.offsets)
     r, speed = np.hypot(y, z), frame.axes[0] @ sample.velocity
-    best, best_score = None, 0.0
-    for size in extent * 2 ** -np.arange(0, _OCTAVES - 2, 1 / 3):
+    sizes = extent * 2 ** -np.arange(0, _OCTAVES - 2, 1 / 3)
+    contrasts = np.zeros(len(sizes))
+    for number, size in enumerate(sizes):
         behind = (x > 0.2 * size) & (x < 1.2 * size)
-        core, ring = speed[behind & (r < 0.4 * size)], speed[behind & (abs(r / size - 0.8) < 0.2)]
+        core = speed[behind & (r > 0.15 * size) & (r < 0.4 * size)]
+        ring = speed[behind & (abs(r / size - 0.8) < 0.2)]
         if len(core) >= 3 and len(ring) >= 3:
-            contrast = (np.median(ring) - np.median(core)) / np.linalg.norm(frame.downstream)
-            # The rotor's wake wins over the narrow, deep one of its nacelle.
-            if contrast > 0.04 and contrast * size**0.3 > best_score:
-                best, best_score = float(size), contrast * size**0.3
-    return best
+            contrasts[number] = np.median(ring) - np.quantile(core, 0.7)
+    if contrasts.max() < 0.04 * np.linalg.norm(frame.downstream):
+        return None
+    # The rotor's wake wins over the narrow, deep one of its nacelle.
+    return float(sizes[(contrasts * sizes**0.2).argmax()])
 
 
 def _refined(flow: Flow, frame: Frame) -> float | None:
-    """The diameter from the radial profile just behind a rotor of about the frame's length."""
+    """The diameter from the radial profile just behind a rotor of about the frame's length.
+
+    There the deficit falls to half at the tips.
+    """
     reach = np.array([[0.1, -1.3, -1.3], [1.3, 1.3, 1.3]])
 
     def strata(offsets: Array) -> Array:
@@ -85,7 +88,8 @@ def _refined(flow: Flow, frame: Frame) -> float | None:
     sample = draw(flow.mesh, frame.around(reach), frame.origin, strata, 512, 65_536).read(
         flow, ["U"]
     )
-    if not len(sample):
+    # With no sites near the axis, any wake beside the hub would pass for the edge of a wide one.
+    if not len(sample) or sample.strata.min() > 0.27 * _RINGS / reach[1, 1]:
         return None
     x, y, z, _ = frame.place(sample.offsets)
     speed = frame.axes[0] @ sample.velocity
@@ -97,4 +101,4 @@ def _refined(flow: Flow, frame: Frame) -> float | None:
     radii = (np.arange(_RINGS) + 0.5) * reach[1, 1] / _RINGS
     profile = group_means(sample.strata[near], deficit, _RINGS)
     radius = half_deficit_radius(radii, profile[None])[0]
-    return None if np.isnan(radius) else float(2 * radius / EXPANSION * frame.length)
+    return None if np.isnan(radius) else float(2 * radius * frame.length)

@@ -87,12 +87,22 @@ class Farm:
         """In units of the frame's length."""
         return np.array([rotor.diameter for rotor in self.rotors]) / self.frame.length
 
+    @cached_property
+    def waked(self) -> Array:
+        """Whether each rotor stands in the wake of a running one."""
+        behind, aside = (np.subtract.outer(row, row) / self.diameters for row in self.hubs[:2])
+        shaded = (behind > 0.5) & (behind < 15) & (np.abs(aside) < 1 + 0.05 * behind)
+        return (shaded & np.array(self.running)).any(axis=1)
+
     def box(self, reach: Array) -> Array:
         """The box in the frame that holds a (2, 3) `reach` in diameters about every hub."""
         return bounding_box(self.hubs[:3].T) + reach * self.diameters.max()
 
+    def same_frame(self, other: Farm) -> bool:
+        return self.rotors == other.rotors and np.array_equal(self.frame.axes, other.frame.axes)
+
     def in_wakes(self, placed: Array) -> Placement:
-        """Places, as `Frame.place` gives them, about the centre line of the wake that they are in."""
+        """Places, as `Frame.place` gives them, about the centre line of their own wake."""
         return self._wakes.place(placed)
 
     def about_hubs(self, placed: Array) -> Placement:
@@ -116,9 +126,9 @@ class Farm:
 
 def _log_deficit(x: Array, y: Array) -> Array:
     """A Gaussian wake's strength, with a bonus that keeps a waked rotor's core its own."""
-    sigma = 0.35 + 0.03 * np.maximum(x, 0)
-    fading = -2 * np.log(sigma) - (np.minimum(x, 0) / 0.3) ** 2
-    return fading - y**2 / (2 * sigma**2) + ((x > 0) & (x < 2)) * (np.abs(y) < 0.55)
+    behind = np.maximum(x, 0)
+    fading = -1.5 * np.log1p(behind / 2) - (np.minimum(x, 0) / 0.2) ** 2
+    return fading - y**2 / (2 * (0.5 + 0.02 * behind) ** 2) + ((x > 0) & (x < 2)) * (abs(y) < 0.55)
 
 
 def _nearness(x: Array, y: Array) -> Array:

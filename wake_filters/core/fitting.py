@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from .training_set import Samples
 
 # Each signature joins the samples with this share of their weight. High shear and far wake
 # divide one smooth range of k, along which a free k-means drifts from one step to the next.
-ANCHOR_WEIGHT = 0.05
+ANCHOR_WEIGHT = 0.15
 # Gusts of up to this many standard deviations stay in the background.
 _GUST = 2.6
 
@@ -77,7 +77,7 @@ def _with_one_background(scaled: Samples, features: Features, noise: float) -> S
     calm = _column(scaled.features.T, features, "Ux") > -max(2 * noise, 0.03)
     if "k" in features.names:
         calm &= _column(scaled.features.T, features, "k") < 0.15
-    return Samples(np.where(calm, 0, scaled.features), scaled.weights, scaled.x, scaled.r)
+    return replace(scaled, features=np.where(calm, 0, scaled.features))
 
 
 def _cluster(

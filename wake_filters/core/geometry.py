@@ -10,7 +10,7 @@ import numpy as np
 from .aliases import Array
 from .farm import Farm, azimuth
 from .inflow import height_over
-from .mesh import Mesh
+from .mesh import Mesh, Piece
 from .raster import bin_index
 from .terrain import Terrain
 from .threads import each
@@ -62,7 +62,7 @@ class Geometry:
         ]
         each(self._fill, mesh.chunks)
 
-    def _fill(self, piece: tuple[int, slice]) -> None:
+    def _fill(self, piece: Piece) -> None:
         number, chunk = piece
         block, frame = self.blocks[number], self.farm.frame
         sites = self._mesh.blocks[number].sites

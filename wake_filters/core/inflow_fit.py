@@ -20,7 +20,10 @@ from .terrain import FLAT_RELIEF, Terrain, lower_envelope
 NEARBY = np.array([[-8.0, -5.0, -1e4], [15.0, 5.0, 1e4]])
 """The reach about the hubs, in diameters, within which the inflow is measured."""
 
-# Layers are a twelfth of a diameter thick at the hubs, and thicken far above and below.
+LEAST_SPREAD = 0.035
+"""Even in a steady flow, blockage spreads the undisturbed speed by this share."""
+
+# Layers are a twelfth of a diameter thick at the hubs, thicker far off, and thin by the ground.
 _LAYERS = 192
 _LAYERS_PER_DIAMETER = 12
 _EVEN_LAYERS_WITHIN = 2.0
@@ -33,8 +36,9 @@ def _stretched(height: Array) -> Array:
     return np.arcsinh(height / _EVEN_LAYERS_WITHIN) * _EVEN_LAYERS_WITHIN * _LAYERS_PER_DIAMETER
 
 
-def _layer(height: Array) -> Array:
-    return bin_index(_stretched(height), -_LAYERS / 2 - 0.4873, 1, _LAYERS)
+def _layer(height: Array, floor: float) -> Array:
+    by_the_ground = 3 * np.log(np.clip(height - floor, 0, 0.3) + 0.004)
+    return bin_index(_stretched(height) + by_the_ground, -_LAYERS / 2 - 0.4873, 1, _LAYERS)
 
 
 def plan_raster(mesh: Mesh, farm: Farm, reach: Array, columns: int) -> Raster:
@@ -45,12 +49,13 @@ def plan_raster(mesh: Mesh, farm: Farm, reach: Array, columns: int) -> Raster:
 def draw_columns(mesh: Mesh, farm: Farm, reach: Array, columns: int, budget: int) -> Draw:
     """One site from each layer of each upright column, so that space votes and not cells."""
     raster = plan_raster(mesh, farm, reach, columns)
-    data, near = farm.frame.enclosing(mesh.bounds)[:, :3], farm.box(reach)
+    data, near = farm.frame.enclosing(mesh.bounds), farm.box(reach)
+    floor, data = round(float(data[0, 3]), 3), data[:, :3]
 
     def strata(offsets: Array) -> Array:
         x, y, z, height = farm.frame.place(offsets)
         inside = (x >= near[0, 0]) & (x <= near[1, 0]) & (y >= near[0, 1]) & (y <= near[1, 1])
-        layer = _layer(height if farm.frame.has_height else z)
+        layer = _layer(height, floor) if farm.frame.has_height else _layer(z, -np.inf)
         return np.where(inside, raster.pixel(x, y) * _LAYERS + layer, -1)
 
     box = farm.frame.around(np.clip(near, data[0] - 0.1, data[1] + 0.1))
@@ -121,7 +126,7 @@ def _by_layer_and_column(columns: Array, height: Array, rows: Array) -> Array:
 
     Without this, a layer that only refined cells fall in would be measured in the wakes alone.
     """
-    layer = _layer(height)
+    layer = _layer(height, height.min())
     layers = np.flatnonzero(np.bincount(layer))
     levels = group_means(layer, height, _LAYERS)[layers]
     column = (np.cumsum(np.bincount(columns) > 0) - 1)[columns]
@@ -146,16 +151,18 @@ def _undisturbed_columns(
     """False for the columns that the wake of some other turbine passes through."""
     judged = usable & (np.abs(heights) < 0.5)
     layers, seen = judged.any(axis=1), judged.any(axis=0)
-    keep = np.ones(len(seen), bool)
+    keep = np.ones(judged.shape[1], bool)
     if seen.sum() < 4 * _ENOUGH_COLUMNS:
         return keep
-    for values, sign, least_spread in ((speeds, 1, 0.008), (energy, -1, 0.15)):
+    speed = abs(np.quantile(speeds[judged], 0.75))
+    for values, sign, least_spread in (
+        (speeds, 1, LEAST_SPREAD * speed),
+        (energy, -1, 0.0015 * speed**2),
+    ):
         if values is not None:
             values = np.where(judged, values, np.nan)[layers][:, seen]
-            typical = median(values)
-            excess = sign * median((values - typical[:, None]).T)
-            level = abs(np.median(typical) + sign * np.quantile(excess, 0.75))
-            keep[seen] &= excess >= upper_mode(excess, least_spread * level)[1]
+            excess = sign * median((values - median(values)[:, None]).T)
+            keep[seen] &= excess >= upper_mode(excess, least_spread)[1]
     return keep
 
 

@@ -47,4 +47,6 @@ def k_means(points: Array, weights: Array | None, start: Array | int, restarts: 
         fit = estimator(start, n_init=restarts, random_state=0)
     else:
         fit = estimator(len(start), init=start, n_init=1, tol=1e-6)
-    return fit.fit(points, sample_weight=weights)
+    # OpenMP's limit holds for one thread, and this may be one of joblib's.
+    with _thread_pools().limit(limits=1, user_api="openmp"):
+        return fit.fit(points, sample_weight=weights)

@@ -10,14 +10,14 @@ from .aliases import Array, Say
 from .errors import DataError
 from .features import Features
 from .geometry import Geometry
-from .mesh import Flow, Mesh
+from .mesh import Flow, Mesh, Piece
 from .model import BACKGROUND, Model
 from .monitor import Conditions, Monitor
 from .nearest import NearestCentroid
-from .overview import draw_overview
 from .projection import Projector
-from .sampling import Draw, valid
+from .sampling import valid
 from .threads import each
+from .uniform import UniformityTest
 
 LABELS = "WakeCluster"
 CONFIDENCE = "WakeConfidence"
@@ -32,23 +32,29 @@ class Labeller:
         self.model = model
         self._say = say
         self._told_of_wind = False
+        self._is_uniform = UniformityTest()
         self._mesh: Mesh | None = None
         self._nearest: NearestCentroid | None = None
         # Held so that the mesh keeps them, and shares them with other filters.
         self._monitor: Monitor | None = None
         self._geometry: Geometry | None = None
         self._projector: Projector | None = None
-        self._overview: Draw | None = None
 
     def label(
-        self, flow: Flow, components: bool = False, confidence: bool = False
+        self,
+        flow: Flow,
+        components: bool = False,
+        confidence: bool = False,
+        into: Array | None = None,
     ) -> list[dict[str, Array]]:
-        """For each block, the output arrays by name."""
+        """For each block, the output arrays by name. A lone block's labels can go `into`."""
         model, mesh = self.model, flow.mesh
         if mesh is not self._mesh:
-            self._monitor = self._geometry = self._projector = self._overview = None
+            self._monitor = self._geometry = self._projector = None
             self._mesh = mesh
         outputs = [{LABELS: np.empty(block.sites.count, np.uint8)} for block in mesh.blocks]
+        if into is not None and outputs:
+            outputs[0][LABELS] = into
         for arrays in outputs:
             if confidence:
                 arrays[CONFIDENCE] = np.empty(len(arrays[LABELS]), np.float32)
@@ -63,26 +69,10 @@ class Labeller:
             for array in arrays.values() if block.hidden is not None else ():
                 array[block.hidden] = 0
         if components:
-            self._projector = self._projector or Projector(flow, model.projection)
-            for arrays, projected in zip(outputs, self._projector.project(flow, COMPONENTS)):
+            self._projector = self._projector or Projector(flow, model.projection, COMPONENTS)
+            for arrays, projected in zip(outputs, self._projector.project(flow)):
                 arrays.update(projected)
         return outputs
-
-    def _is_uniform(self, flow: Flow) -> bool:
-        """Whether this is a solver's initial field, which may lack k and the inflow's shear."""
-        mesh = flow.mesh
-        self._overview = mesh.shared("overview", lambda: draw_overview(mesh, 256))
-        velocity = self._overview.read(flow, ["U"]).velocity
-        if velocity.size and np.ptp(velocity, axis=1).any():
-            return False
-
-        def differs(piece: tuple[int, slice]) -> bool:
-            number, chunk = piece
-            rows = flow.columns[number]["U"][chunk].T
-            other = (rows != velocity[:, :1]).any(axis=0) if velocity.size else True
-            return not mesh.blocks[number].patch and bool((valid(rows) & other).any())
-
-        return not mesh.ranks.max(any(each(differs, mesh.chunks)))
 
     def _label_uniform(self, flow: Flow, outputs: list[dict[str, Array]]) -> None:
         for number, chunk in flow.mesh.chunks:
@@ -103,12 +93,12 @@ class Labeller:
         conditions = self._monitor.check(flow)
         nearest, geometry = self._under(conditions), self._geometry_for(mesh, conditions)
 
-        def fill(piece: tuple[int, slice]) -> None:
+        def fill(piece: Piece) -> None:
             number, chunk = piece
             arrays, block = outputs[number], geometry.blocks[number]
             values = {name: flow.columns[number][name][chunk] for name in quantities}
-            rows, labels = nearest.features(values, block, chunk), arrays[LABELS][chunk]
-            nearest.label(rows, values["U"], labels)
+            rows = nearest.features(values, block, chunk)
+            arrays[LABELS][chunk] = labels = nearest.label(rows, values["U"])
             if CONFIDENCE in arrays:
                 arrays[CONFIDENCE][chunk] = nearest.confidence(rows) * (labels > 0)
             if TURBINE in arrays:

@@ -16,6 +16,9 @@ from .ranks import ALONE, Ranks
 from .sites import Sites
 from .threads import chunks
 
+Piece = tuple[int, slice]
+"""A block's number, and a run of its sites."""
+
 _Shared = TypeVar("_Shared")
 
 
@@ -51,8 +54,8 @@ class Mesh:
         self._shared: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
     @cached_property
-    def chunks(self) -> list[tuple[int, slice]]:
-        """Every site, as (block number, slice) pieces that fit the cache."""
+    def chunks(self) -> list[Piece]:
+        """Every site, in pieces that fit the cache."""
         return [
             (number, chunk)
             for number, block in enumerate(self.blocks)

@@ -58,6 +58,11 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     return from_text(content, f"The model file {file}")
 
 
+def is_reference(model: Model) -> bool:
+    """Whether this is the shipped model, whose rotor is nobody's."""
+    return model.trained_on.get("reference") is True
+
+
 def to_text(model: Model) -> str:
     if model not in _texts:
         entries = (f' "{key}": {_lines(value)}' for key, value in _document(model).items())

@@ -11,7 +11,7 @@ from .aliases import Array
 from .errors import DataError, RotorError
 from .frame import angle_between, in_words, unit
 from .inflow import Inflow, height_over
-from .inflow_fit import NEARBY, draw_columns
+from .inflow_fit import LEAST_SPREAD, NEARBY, draw_columns
 from .mesh import Flow, Mesh
 from .model import Model
 from .overview import Sighting, WakeFinder
@@ -52,8 +52,9 @@ class Monitor:
         self._bands = [
             band for band in (height < -0.3, height > 0.5) if band.sum() >= _ENOUGH_SITES
         ]
+        # At heights that the model never saw, it has only a guess, which is held to more.
         beyond = np.abs(height - height.clip(inflow.heights[0], inflow.heights[-1])) > 0.3
-        self._outgrown = beyond.sum() >= _ENOUGH_SITES and beyond.mean() > 0.1
+        self._band_tolerance = 0.04 if beyond.any() else 2 * _SPEED_TOLERANCE
 
     def check(self, flow: Flow) -> Conditions:
         """Raises an error with the remedy if the model does not fit the step."""
@@ -94,10 +95,9 @@ class Monitor:
             self._refuse_turned(wind)
         gain = self._farm.frame.axes[0] @ excess[:3] / inflow.speed
         return bool(
-            self._outgrown
-            or turn > _TURN_TOLERANCE
-            or abs(upper_mode(gain[good], 0.01)[0]) > _SPEED_TOLERANCE
-            or any(abs(median(gain[band])) > 2 * _SPEED_TOLERANCE for band in self._bands)
+            turn > _TURN_TOLERANCE
+            or abs(upper_mode(gain[good], LEAST_SPREAD)[0]) > _SPEED_TOLERANCE
+            or any(abs(median(gain[band])) > self._band_tolerance for band in self._bands)
             or ("k" in features.names and abs(self._scaled_k(typical, inflow)) > 0.15)
         )
 
@@ -152,10 +152,9 @@ class Monitor:
         where = farm.in_wakes(farm.frame.place((sighting.position - farm.frame.origin)[:, None]))
         rotor, x, r = where.rotor[0], where.x[0], where.r[0]
         width = sighting.width / farm.rotors[rotor].diameter
-        if abs(x) < 0.5:
-            return bool(r < 0.4 and 0.5 < width < 1.8)
-        in_cone = x > 0 and r < 0.6 + 0.08 * x and 0.1 < width < 2 + 0.1 * x
-        return bool(in_cone and not verdict.seen_close[rotor])
+        if verdict.seen_close[rotor]:
+            return bool(abs(x) < 0.5 and r < 0.4 and 0.5 < width < 1.8)
+        return bool(x > -0.5 and r < 0.58 + 0.08 * max(x, 0) and 0.03 < width < 2 + 0.1 * x)
 
     def _refuse_turned(self, wind: Array) -> None:
         trained = unit(self._inflow.at_hub[:3])

@@ -55,16 +55,17 @@ class NearestCentroid:
         self._model.features.fill(rows, along_frame(residuals, self._rotations), cos, sin)
         return rows
 
-    def label(self, rows: Array, velocity: Array, labels: Array) -> None:
-        """Fill `labels`; 0 where a value is not finite or the fluid is exactly at rest."""
+    def label(self, rows: Array, velocity: Array) -> Array:
+        """0 where a value is not finite or the fluid is exactly at rest."""
         scores = product(self._scores, rows)
         best = scores.max(axis=0)
         wins = (scores == best).view(np.uint8)
         wins *= self._labels
-        wins.max(axis=0, out=labels)
+        labels = wins.max(axis=0)
         labels *= np.isfinite(best)
         if labels.max() > 1 and not velocity[:, self._main_axis].all():
             labels *= velocity.any(axis=1)
+        return labels
 
     def confidence(self, rows: Array) -> Array:
         """One less the ratio of the distances to the nearest centroid and to the next."""

@@ -32,6 +32,11 @@ def draw_overview(mesh: Mesh, boxes: int) -> Draw:
     return draw(mesh, mesh.bounds, low, strata, 1, 4 * boxes)
 
 
+def glance(mesh: Mesh) -> Draw:
+    """An overview small enough to read at every step. The mesh keeps it while anyone does."""
+    return mesh.shared(glance, lambda: draw_overview(mesh, 256))
+
+
 def prevailing_wind(flow: Flow) -> Array:
     """The median velocity over the space that the data fills."""
     sample = draw_overview(flow.mesh, 2048).read(flow, ["U"])

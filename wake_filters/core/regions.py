@@ -13,9 +13,9 @@ from .training_set import Samples
 
 # From background to near wake, as shares of the deepest deficit and of the highest added k.
 _SIGNATURES = {
-    "Ux": np.array([0, -0.2, -0.22, -0.62, -0.75]),
+    "Ux": np.array([0, -0.2, -0.25, -0.6, -0.8]),
     "Ut": np.array([0, 0, 0, 0.05, 0.1]),
-    "k": np.array([0, 0.8, 0.4, 0.75, 0.12]) * K_WEIGHT,
+    "k": np.array([0, 0.8, 0.4, 0.75, 0.07]) * K_WEIGHT,
 }
 
 
@@ -34,7 +34,7 @@ def doubt(samples: Samples, members: Array, features: Features) -> str | None:
     wake = samples.x[(members > 0) & (samples.r < 1)]
     if not len(wake) or wake.min() > 1.5 or wake.max() < 4:
         return "the data does not hold the wake from the rotor to 4 diameters behind it"
-    if (np.bincount(members, samples.weights, 5) < 0.005 * samples.weights.sum()).any():
+    if (np.bincount(members, samples.weights, 5) < 0.001 * samples.weights.sum()).any():
         return "one of the five regions is all but absent"
     ux, k, x = (
         group_means(members, values, 5, samples.weights)

@@ -9,11 +9,14 @@ from typing import Callable
 import numpy as np
 
 from .aliases import Array
+from .columns import take
 from .mesh import Flow, Mesh
 from .quantities import width
 from .ranks import Ranks
 from .sites import Lottery
 from .threads import chunks, each
+
+_LARGEST = float(np.finfo(np.float32).max)
 
 Strata = Callable[[Array], Array]
 """Gives each of (3, n) offsets the number of its stratum, or -1 to leave it out."""
@@ -72,7 +75,7 @@ class Draw:
         rows = np.empty((sum(map(width, quantities)), sum(len(i) for _, i in self.indices)))
         row = 0
         for name in quantities if self.indices else ():
-            parts = [flow.columns[number][name][index] for number, index in self.indices]
+            parts = [take(flow.columns[number][name], index) for number, index in self.indices]
             rows[row : row + width(name)] = np.concatenate(parts).T
             row += width(name)
         return np.concatenate(flow.mesh.ranks.gather(rows), axis=1).take(self.order, axis=1)
@@ -85,7 +88,8 @@ class Draw:
 
 def valid(values: Array) -> Array:
     """Finite, and not exactly at rest, which is how solvers and resamplers mark a solid."""
-    return (np.abs(values) < np.finfo(np.float32).max).all(axis=0) & values[:3].any(axis=0)
+    finite = (np.abs(values) < _LARGEST).all(axis=0)
+    return np.logical_and(finite, values[:3].any(axis=0))
 
 
 def draw(mesh: Mesh, box: Array, origin: Array, strata: Strata, quota: int, budget: int) -> Draw:

@@ -23,8 +23,9 @@ def min_max(ranges: Array) -> Scaling:
 
 def robust(samples: Samples, features: Features) -> tuple[Scaling, Samples]:
     """A scaling from the 1% and 99% values, and the samples less those far outside them."""
+    weights = samples.weights * (samples.waked.all() | ~samples.waked)
     low, high = np.array(
-        [weighted_quantiles(row, samples.weights, [0.01, 0.99]) for row in samples.features]
+        [weighted_quantiles(row, weights, [0.01, 0.99]) for row in samples.features]
     ).T
     velocity = np.array([feature(name).quantity == "U" for name in features.names])
     sizes = np.maximum(-low, high)

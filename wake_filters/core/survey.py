@@ -85,7 +85,7 @@ def survey(flow: Flow, siting: Siting, features: Features, say: Say) -> Survey:
         inflow = _over_terrain(flow, nearby, farm, features, inflow)
 
     verdict = WakeProbe(flow.mesh, farm).examine(flow, inflow)
-    if not verdict.has_wake.any():
+    if not (verdict.has_wake & verdict.through_core).any():
         _refuse(flow, siting, "No wake of the right size starts at {rotor}.")
     if not siting.rotors[0].diameter:
         say(Info(f"RotorDiameter is estimated from the wake as {rotors[0].diameter:g}."))
@@ -156,7 +156,7 @@ def _over_terrain(
     terrain = find_terrain(
         sample, farm, plan_raster(flow.mesh, farm, _EVERYWHERE, _TERRAIN_COLUMNS)
     )
-    hilly = terrain and measure_inflow(sample, farm, features, terrain)
+    hilly = None if terrain is None else measure_inflow(sample, farm, features, terrain)
     if hilly is None:
         return flat
     placed = farm.frame.place(sample.offsets)

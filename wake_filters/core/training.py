@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from . import scales
 from .aliases import Say
 from .errors import DataError
@@ -13,7 +15,7 @@ from .model import Model, Scaling
 from .model_file import from_text, to_text
 from .ranks import ALONE
 from .settings import ROBUST, Settings
-from .training_set import Samples, TrainingSet
+from .training_set import TrainingSet
 
 
 class Trainer:
@@ -29,7 +31,9 @@ class Trainer:
         if template is None:
             require("sklearn.cluster")
         self.settings = settings
-        self.features = template.features if template else Features(settings.clustering.features)
+        self.features = (
+            template.features if template else Features(tuple(settings.clustering.features))
+        )
         self._method = template.method if template else settings.clustering.method
         self._steps = steps
         self._say = say
@@ -94,7 +98,7 @@ class Trainer:
             centres, names = self._template.centres, self._template.names
             trained_on["centroids_from"] = dict(self._template.trained_on)
         else:
-            scaled = Samples(scaling(samples.features), samples.weights, samples.x, samples.r)
+            scaled = replace(samples, features=scaling(samples.features))
             clustering = self.settings.clustering
             trained_on["principal_components"] = int(clustering.principal_components)
             with repeatable():

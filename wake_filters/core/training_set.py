@@ -24,8 +24,9 @@ from .wake_probe import WakeProbe
 MOST_PAPER_SAMPLES = 1_000_000
 _TUBE = Tube(start=-1.0, end=10.0, radius=1.0)
 _PER_BIN = 96
-# Meander alone can make this much of a slope in one snapshot.
-_LEAST_DEFLECTION = 0.04
+_WAKED_WEIGHT = 0.1
+# A smaller slope is scatter, and moves the wake by under a tenth of a diameter.
+_LEAST_DEFLECTION = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +38,11 @@ class Samples:
     weights: Array
     x: Array
     r: Array
+    waked: Array
+    """Whether the sample's rotor stands in another's wake."""
 
     def where(self, keep: Array) -> Samples:
-        return Samples(self.features[:, keep], self.weights[keep], self.x[keep], self.r[keep])
+        return Samples(*(column[..., keep] for column in vars(self).values()))
 
 
 class TrainingSet:
@@ -55,6 +58,7 @@ class TrainingSet:
         self.ranges = np.array([[np.inf], [-np.inf]]).repeat(len(features.names), axis=1)
         self._steps = steps
         self._parts: list[Samples] = []
+        self._checks: tuple[InflowGauge, WakeProbe] | None = None
         self.survey: Survey = survey(flow, siting, features, say)
         self._start_on(flow.mesh)
         yawed = not np.array_equal(self.survey.farm.frame.downstream, self.survey.axis)
@@ -80,12 +84,12 @@ class TrainingSet:
         return True
 
     def samples(self) -> Samples:
-        columns = zip(*((p.features, p.weights, p.x, p.r) for p in self._parts))
+        columns = zip(*(vars(part).values() for part in self._parts))
         return Samples(*(np.concatenate(column, axis=-1) for column in columns))
 
     def _start_on(self, mesh: Mesh) -> None:
         self._mesh = mesh
-        self._checks: tuple[InflowGauge, WakeProbe] | None = None
+        self._checks = None
         self._projector: Projector | None = None
         self._draw = self._new_draw()
 
@@ -98,8 +102,9 @@ class TrainingSet:
 
     def _follow_wakes(self, flow: Flow) -> None:
         farm = self.survey.farm
-        sample = self._draw.read(flow, ["U"])
-        farm = replace(farm, deflections=_deflections(sample, farm, self.survey.inflow))
+        sample = self._draw.read(flow, self.features.quantities)
+        slopes = _deflections(sample, farm, self.survey.inflow, self.features)
+        farm = replace(farm, deflections=slopes)
         if any(farm.deflections):
             self.survey = replace(self.survey, farm=farm)
             self._draw = self._new_draw()
@@ -125,21 +130,36 @@ class TrainingSet:
         rows = self.features.project(values, farm.frame.axes, *azimuth(where.y, where.z))
         speed = inflow.speed if robust else self.survey.inflow.speed
         per_unit = speed ** -self.features.speed_powers.astype(float)
-        self._parts.append(Samples(rows * per_unit[:, None], weights[share], where.x, where.r))
+        waked = farm.waked[where.rotor]
+        weights = _led_by_free_rotors(weights[share], waked) if robust else weights[share]
+        self._parts.append(Samples(rows * per_unit[:, None], weights, where.x, where.r, waked))
         if not robust:
-            self._projector = self._projector or Projector(flow, farm)
-            low, high = self._projector.ranges(flow, self.features) * per_unit
+            self._projector = self._projector or Projector(flow, farm, self.features)
+            low, high = self._projector.ranges(flow) * per_unit
             self.ranges = np.array([np.fmin(self.ranges[0], low), np.fmax(self.ranges[1], high)])
 
 
-def _deflections(sample: Sample, farm: Farm, inflow: Inflow) -> tuple[float, ...]:
-    """The slope that best fits the sideways place of each wake's deficit."""
+def _led_by_free_rotors(weights: Array, waked: Array) -> Array:
+    """Waked rotors, with their far higher k, would shift what the regions mean for all."""
+    behind, free = weights[waked].sum(), weights[~waked].sum()
+    if not free or behind <= _WAKED_WEIGHT * free:
+        return weights
+    return np.where(waked, weights * _WAKED_WEIGHT * free / behind, weights)
+
+
+def _deflections(
+    sample: Sample, farm: Farm, inflow: Inflow, features: Features
+) -> tuple[float, ...]:
+    """The slope that best fits each wake's sideways place."""
     placed = farm.frame.place(sample.offsets)
-    where = farm.in_wakes(placed)
-    deficit = farm.frame.axes[0] @ (inflow.at(placed)[:3] - sample.velocity) / inflow.speed
+    where, excess = farm.in_wakes(placed), sample.values - inflow.at(placed)
+    # k is a time average, so it does not meander as a snapshot's deficit does.
+    if "k" in features.rows:
+        strength = np.clip(excess[features.rows["k"].start] / inflow.speed**2 - 0.002, 0, 0.05)
+    else:
+        strength = np.clip(-farm.frame.axes[0] @ excess[:3] / inflow.speed - 0.1, 0, 1)
     shape = deflection_shape(where.x) * ((where.x > 1) & (where.x < 5))
-    # Samples are spread evenly over the radius, and space is not.
-    weights = sample.weights() * (where.r + 0.1) * np.clip(deficit - 0.1, 0, 1) * shape**2
     slope = where.y / np.maximum(shape, 1e-6)
+    weights = sample.weights() * strength * shape**2
     slopes = np.nan_to_num(group_means(where.rotor, slope, len(farm.rotors), weights))
     return tuple(np.where(np.abs(slopes) > _LEAST_DEFLECTION, slopes.round(3), 0.0).tolist())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .aliases import Array
-from .diameter import EXPANSION, half_deficit_radius
+from .diameter import half_deficit_radius
 from .farm import Farm
 from .inflow import Inflow
 from .mesh import Flow, Mesh
@@ -24,10 +24,10 @@ _LEAST_DEFICIT = 0.04
 class Verdict:
     """One entry for each rotor."""
 
-    seen: Array
-    """The data reaches into the rotor's wake."""
+    through_core: Array
+    """The data passes within a third of a diameter of the axis."""
     seen_close: Array
-    """It does so within 1.5 diameters."""
+    """It does so within 1.5 diameters of the rotor."""
     slow: Array
     """The flow there is slower than the inflow."""
     has_wake: Array
@@ -58,11 +58,12 @@ class WakeProbe:
             starts_here = _starts_at_rotor(core_total, core_known, depth)
         seen = reached.any(axis=1)
         slow = seen & (depth > max(_LEAST_DEFICIT, 1.5 * inflow.noise))
-        width = 2 * half_deficit_radius(_R, profile) / EXPANSION
+        width = 2 * half_deficit_radius(_R, profile)
         # A wake that fills the data has no width to judge, unless the data is clearly wider.
-        wide_data = ~np.isnan(profile[:, _R > 0.9 + 0.05 * first.max()]).all(axis=1)
+        wide_data = ~np.isnan(profile[:, 0.9 + 0.05 * first.max() < _R]).all(axis=1)
         fits = np.where(np.isnan(width), ~wide_data, (width > 0.6) & (width < 1.6 + 0.1 * first))
-        return Verdict(seen, seen & (first < 1.5), slow, slow & fits & starts_here)
+        central = ~np.isnan(profile[:, _R < 1 / 3]).all(axis=1)
+        return Verdict(central, central & (first < 1.5), slow, slow & fits & starts_here)
 
     def _deficits(self, flow: Flow, inflow: Inflow) -> tuple[Array, Array]:
         """By rotor, station and ring: the mean deficit or 0, and 1 where there is one."""

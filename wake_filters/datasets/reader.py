@@ -42,22 +42,23 @@ class Inventory:
             raise DataError("The input is empty. Check the reader and the filters before this one.")
         self.catalogue = {name: width for _, held in everyone for name, width in held.items()}
 
-    def parts(self, leading: Sequence[str], others: Sequence[str]) -> tuple[list[Part], list[Part]]:
-        """Where the `leading` arrays are, in the blocks that have all these arrays; and the rest."""
-        complete, lacking = [], []
+    def parts(self, names: Sequence[str]) -> tuple[list[Part], list[Part]]:
+        """The blocks that have all these arrays, and the rest: each where the first array is."""
+        complete: list[Part] = []
+        lacking: list[Part] = []
         for leaf, (on_cells, on_points) in zip(self.leaves, self._held):
             part = Part(
                 leaf,
-                leading[0] in on_cells
-                or (leading[0] not in on_points and bool(leaf.GetNumberOfCells())),
+                names[0] in on_cells
+                or (names[0] not in on_points and bool(leaf.GetNumberOfCells())),
             )
             held = {**on_points, **on_cells}
-            whole = all(held.get(name) == self.catalogue[name] for name in (*leading, *others))
+            whole = all(held.get(name) == self.catalogue[name] for name in names)
             (complete if whole else lacking).append(part)
         return complete, lacking
 
     def peek(self, names: Sequence[str]) -> Mapping[str, Array]:
-        parts, _ = self.parts(names, ())
+        parts, _ = self.parts(names)
         stride = sum(part.count for part in parts) * self._ranks.size // _PEEKED_ROWS + 1
         own = [{n: rows[::stride] for n, rows in part.arrays(names).items()} for part in parts]
         found = [rows for share in self._ranks.gather(own) for rows in share]
@@ -94,13 +95,11 @@ class Reader:
 
         All go where the first raw array is, or else where the first quantity is.
         """
-        recipes = {name: Recipe((name,), name) for name in raw}
-        for name in quantities:
-            recipe = self.find(inventory, name)
-            if recipe is not None:
-                recipes[name] = recipe
-        names = list(dict.fromkeys(name for recipe in recipes.values() for name in recipe.names))
-        parts, lacking = inventory.parts(names[:1], names[1:])
+        found = {name: self.find(inventory, name) for name in dict.fromkeys(quantities)}
+        recipes = {name: recipe for name, recipe in found.items() if recipe is not None}
+        needed = [*raw, *(name for recipe in recipes.values() for name in recipe.names)]
+        names = list(dict.fromkeys(needed))
+        parts, lacking = inventory.parts(names)
         self._mesh = mesh = mesh_of(parts, self.ranks)
         if not mesh.count:
             raise DataError(
@@ -110,14 +109,15 @@ class Reader:
         columns = []
         for part in parts:
             arrays = part.arrays(names)
-            columns.append(
-                {
-                    n: arrays[n] if n in raw else recipe.column(arrays)
-                    for n, recipe in recipes.items()
-                }
-            )
+            own = {name: recipe.column(arrays) for name, recipe in recipes.items()}
+            columns.append({**own, **{raw_key(name): arrays[name] for name in raw}})
         sources = {name: recipe.description for name, recipe in recipes.items()}
         return Scene(Flow(mesh, columns, sources), parts, lacking, recipes)
+
+
+def raw_key(name: str) -> str:
+    """Keeps an array named "k" apart from the quantity k, which may be more than that array."""
+    return f"raw {name}"
 
 
 def in_words(sources: Mapping[str, str]) -> str:

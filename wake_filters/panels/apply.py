@@ -1,0 +1,99 @@
+"""Apply Wake Clusters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.errors import ModelError
+from ..core.model import Model
+from ..core.model_file import is_reference, load_model
+from ..core.settings import Settings
+from ..datasets.clustering import Application, Training
+from ..datasets.field_data import stored_model
+from ..datasets.mpi import world
+from . import common
+from .base import Study, WakeFilter
+from .properties import file, input_xml, switch
+from .registration import wake_filter
+
+_OVERRIDE = switch(
+    "Override Rotor",
+    "Carry the model to another case: use the rotor given here, and measure the inflow and the "
+    "scales at the input's last time step.",
+)
+_MODEL_INPUT = input_xml("Model", 1, "The output of Train Wake Clusters.", optional=True)
+
+
+class _Transfer:
+    """Fits the model to the input's own rotor. The model may only arrive with the data."""
+
+    def __init__(self, owner: Any, settings: Settings) -> None:
+        self._owner, self._settings = owner, settings
+
+    def add(self, data: Any, time: float | None) -> None:
+        template = self._owner.model_for(data)
+        self._training = Training(self._settings, 1, self._owner.say, world(), template)
+        self._training.add(data[0], time)
+
+    def finish(self) -> Model:
+        return self._training.finish()
+
+
+@wake_filter("Apply Wake Clusters", _MODEL_INPUT)
+class ApplyWakeClusters(WakeFilter):
+    """Label any time step, slice or case with a trained wake model."""
+
+    inputs = 2
+    properties = (
+        file(
+            "Model File",
+            "wakemodel",
+            "Wake models",
+            'A saved model, or "reference" for the shipped one, which needs the rotor below. '
+            "If empty, the model comes from the Model input, or else from the input's field data.",
+        ),
+        _OVERRIDE,
+        *(declared.shown_if(_OVERRIDE, 1) for declared in common.SITING),
+        *common.ARRAYS,
+        *common.EXTRA_OUTPUTS,
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._from_file: Model | None = None
+        self._application: Application | None = None
+
+    def watched(self) -> object:
+        return [common.file_stamp(self.values[name]) for name in ("ModelFile", "LayoutFile")]
+
+    def prepare(self) -> tuple[Study, Sequence[float | None]] | None:
+        path, arrays = self.values["ModelFile"], common.array_choice(self.values)
+        self._from_file = load_model(path) if path else None
+        if self.values["OverrideRotor"] or (self._from_file and is_reference(self._from_file)):
+            settings = Settings(common.siting(self.values), arrays=arrays)
+            return _Transfer(self, settings), common.latest_first(self.times[-1:])
+        return None
+
+    def study_step(self, study: Study, inputs: list[Any], time: float | None) -> None:
+        study.add(inputs, time)
+
+    def produce(self, inputs: list[Any], outputs: list[Any]) -> None:
+        model, arrays = self.result or self.model_for(inputs), common.array_choice(self.values)
+        known = self._application
+        if known is None or known.model is not model or known.arrays != arrays:
+            known = self._application = Application(model, arrays, self.say, world())
+        known.label(
+            inputs[0], outputs[0], self.values["OutputComponents"], self.values["ComputeConfidence"]
+        )
+
+    def model_for(self, inputs: list[Any]) -> Model:
+        model = self._from_file or stored_model(inputs[-1], world())
+        if model is None:
+            source = "The Model input" if len(inputs) > 1 else "The input"
+            raise ModelError(
+                f"{source} carries no wake model. Put Train Wake Clusters before this filter or "
+                "on its Model input, or set ModelFile. (Resampling and temporal filters drop the "
+                "model from the field data.)"
+            )
+        return model
