@@ -1,0 +1,1 @@
+"""Measures the paper's claims, and the project's own, on full-size simulations."""
