@@ -31,7 +31,8 @@ def half_deficit_radius(radii: Array, profiles: Array) -> Array:
         outer = low.argmax(axis=1)
         inner = np.where((rings < outer[:, None]) & (known > -np.inf), rings, 0).max(axis=1)
         share = (profiles[rows, inner] - half) / (profiles[rows, inner] - profiles[rows, outer])
-    return np.where(low.any(axis=1), radii[inner] + share * (radii[outer] - radii[inner]), np.nan)
+        radius = radii[inner] + share * (radii[outer] - radii[inner])
+    return np.where(low.any(axis=1), radius, np.nan)
 
 
 def estimate_diameter(flow: Flow, hub: Array, wind: Array, up: Array) -> float | None:
@@ -93,11 +94,16 @@ def _refined(flow: Flow, frame: Frame) -> float | None:
         return None
     x, y, z, _ = frame.place(sample.offsets)
     speed = frame.axes[0] @ sample.velocity
-    outside = np.hypot(y, z) > 0.7
+    r = np.hypot(y, z)
+    outside = r > 0.7
     # Shear adds on one side what it takes on the other, so one free speed serves.
     free = np.median(speed[outside]) if outside.any() else speed.max()
     near = x < x.min() + 0.7
     deficit = np.clip(free - speed[near], -free, free)
+    core = deficit[np.abs(r[near] - 0.25) < 0.15]
+    # A wake beside the hub fills only a part of the disc.
+    if not len(core) or np.quantile(core, 0.3) < 0.25 * np.quantile(core, 0.95):
+        return None
     radii = (np.arange(_RINGS) + 0.5) * reach[1, 1] / _RINGS
     profile = group_means(sample.strata[near], deficit, _RINGS)
     radius = half_deficit_radius(radii, profile[None])[0]

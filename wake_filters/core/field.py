@@ -10,17 +10,18 @@ import numpy as np
 
 from .aliases import Array
 from .columns import Column, Derived
+from .communicator import ranks_in
 from .errors import DataError
 from .mesh import Block, Flow, Mesh
 from .quantities import width
-from .ranks import ALONE, Ranks
 from .sites import ScatteredSites
 
 
 class Field:
     """Velocity and total k at fixed positions.
 
-    Arrays of floats are used where they lie, so a solver can go on writing to them.
+    Arrays of float32 or float64 are used where they lie, in any order and with any strides, so a
+    solver can go on writing to them. Other numbers are copied once.
 
     Parameters
     ----------
@@ -29,6 +30,8 @@ class Field:
     k : (n,) total turbulent kinetic energy, if there is any.
     others : further quantities for features, by name: "p", "nut", "Q", "Lambda2" (n,),
         "vorticity" (n, 3), "stress" (n, 6) as xx yy zz xy yz xz, or any scalar.
+    communicator : a parallel solver's mpi4py communicator. Each rank gives its own cells, which
+        may be none, and all ranks make every call on the field together.
     """
 
     def __init__(
@@ -37,21 +40,24 @@ class Field:
         velocity: Any,
         k: Any = None,
         others: Mapping[str, Any] | None = None,
-        ranks: Ranks = ALONE,
+        communicator: Any = None,
     ) -> None:
-        positions = _floats("points", points, (np.shape(points)[:1] or (0,))[0], 3)
-        self.count = len(positions)
-        mesh = Mesh([Block(ScatteredSites(positions))] if self.count else [], ranks)
-        if not mesh.count:
-            raise DataError("There are no points. Give an (n, 3) array of positions.")
-        self.flow = self._flow(mesh, velocity, k, others)
+        ranks = ranks_in(communicator)
+        with ranks.together():
+            positions = _floats("points", points, (np.shape(points)[:1] or (0,))[0], 3)
+            self.count = len(positions)
+            mesh = Mesh([Block(ScatteredSites(positions))] if self.count else [], ranks)
+            if not mesh.count:
+                raise DataError("There are no points. Give an (n, 3) array of positions.")
+            self.flow = self._flow(mesh, velocity, k, others)
 
     def with_values(
         self, velocity: Any, k: Any = None, others: Mapping[str, Any] | None = None
     ) -> Field:
         """Another time step at the same points, which shares all that is worked out from them."""
         step = copy(self)
-        step.flow = self._flow(self.flow.mesh, velocity, k, others)
+        with self.flow.mesh.ranks.together():
+            step.flow = self._flow(self.flow.mesh, velocity, k, others)
         return step
 
     def _flow(self, mesh: Mesh, velocity: Any, k: Any, others: Mapping[str, Any] | None) -> Flow:

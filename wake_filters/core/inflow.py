@@ -38,7 +38,9 @@ class Inflow:
         """The quantities in rows, at places as `Frame.place` gives them."""
         height, pixel = height_over(self.terrain, placed)
         values = self.at_heights(height)
-        return values if self.terrain is None else values + self.terrain.fine_trend[:, pixel]
+        if self.terrain is None:
+            return values
+        return values + self.terrain.fine_trend[:, pixel] * self.terrain.trend_share(height)
 
 
 def height_over(terrain: Terrain | None, placed: Array) -> tuple[Array, Array | None]:

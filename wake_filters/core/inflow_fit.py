@@ -15,7 +15,7 @@ from .mesh import Mesh
 from .raster import Raster, bin_index
 from .robust import group_means, median, upper_mode
 from .sampling import Draw, Sample, draw
-from .terrain import FLAT_RELIEF, Terrain, lower_envelope
+from .terrain import FLAT_RELIEF, HEIGHTS, Terrain, lower_envelope
 
 NEARBY = np.array([[-8.0, -5.0, -1e4], [15.0, 5.0, 1e4]])
 """The reach about the hubs, in diameters, within which the inflow is measured."""
@@ -96,7 +96,7 @@ def measure_inflow(
     inflow = replace(inflow, noise=1.48 * float(np.median(scatter)) / (inflow.speed or 1))
     if terrain is None:
         return inflow
-    clear = (clearance >= 1) & (np.abs(height) < 1.5)
+    clear = clearance >= 1
     return _with_trend(inflow, terrain, farm, placed[:, clear], sample.values[:, clear])
 
 
@@ -117,7 +117,7 @@ def find_terrain(sample: Sample, farm: Farm, raster: Raster) -> Terrain | None:
     ground = lower_envelope(raster, placed)
     if np.ptp(np.quantile(ground, [0.1, 0.9])) < FLAT_RELIEF:
         return None
-    flat = Terrain(raster, ground, np.zeros((len(sample.values), *raster.shape)))
+    flat = Terrain(raster, ground, np.zeros((len(sample.values), *raster.shape)), 0 * HEIGHTS)
     return replace(flat, ground=ground + np.median(height_over(flat, farm.hubs)[0]))
 
 
@@ -170,13 +170,25 @@ def _with_trend(
     inflow: Inflow, terrain: Terrain, farm: Farm, placed: Array, values: Array
 ) -> Inflow:
     """Add what the hills do to the wind at the rotors' height, as a smooth map."""
-    raster = terrain.raster
-    residual = values - inflow.at_heights(height_over(terrain, placed)[0])
-    pixel = raster.pixel(placed[0], placed[1])
-    means = np.array([group_means(pixel, row, raster.size) for row in residual])
+    raster, height = terrain.raster, height_over(terrain, placed)[0]
+    residual, pixel = values - inflow.at_heights(height), raster.pixel(placed[0], placed[1])
+    level = np.abs(height) < 1.5
+    means = np.array([group_means(pixel[level], row[level], raster.size) for row in residual])
     means = means.reshape(-1, *raster.shape)
     trend = raster.smoothed(np.nan_to_num(means), ~np.isnan(means[0]), max(1.2, raster.step))
+
+    # By least squares, with a little pull towards the whole trend where there is no data.
+    velocity = trend[:3].reshape(3, -1)[:, pixel]
+    nearest = np.abs(height[:, None] - HEIGHTS).argmin(axis=1)
+    along, squared = (
+        np.bincount(nearest, (velocity * other).sum(axis=0), len(HEIGHTS))
+        for other in (residual[:3], velocity)
+    )
+    pull = 1e-4 * squared.sum() + 1e-30
+    shares = np.where(HEIGHTS == 0, 1, ((along + pull) / (squared + pull)).clip(0, 3))
+
     # The profile keeps the hubs' own wind, which is what the features are divided by.
     at_hubs = trend.reshape(len(trend), -1)[:, raster.pixel(*farm.hubs[:2])].mean(axis=1)
-    terrain = replace(terrain, trend=trend - at_hubs[:, None, None])
-    return replace(inflow, profile=inflow.profile + at_hubs[:, None], terrain=terrain)
+    terrain = replace(terrain, trend=trend - at_hubs[:, None, None], by_height=shares)
+    profile = inflow.profile + np.outer(at_hubs, terrain.trend_share(inflow.heights))
+    return replace(inflow, profile=profile, terrain=terrain)

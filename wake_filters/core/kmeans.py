@@ -44,7 +44,7 @@ def k_means(points: Array, weights: Array | None, start: Array | int, restarts: 
     """A fitted KMeans for (n, features) points: from given centres, or seeded with restarts."""
     estimator = require("sklearn.cluster").KMeans
     if isinstance(start, int):
-        fit = estimator(start, n_init=restarts, random_state=0)
+        fit = estimator(start, n_init=restarts, random_state=0, tol=1e-5)
     else:
         fit = estimator(len(start), init=start, n_init=1, tol=1e-6)
     # OpenMP's limit holds for one thread, and this may be one of joblib's.

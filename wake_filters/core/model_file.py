@@ -25,7 +25,7 @@ from .raster import Raster
 from .rotor import MAX_ROTORS, Rotor
 from .settings import LARGEST_NUMBER, MAX_CLUSTERS, METHODS
 from .survey import Survey
-from .terrain import Terrain
+from .terrain import HEIGHTS, Terrain
 from .version import __version__
 
 FORMAT_VERSION = 1
@@ -126,6 +126,7 @@ def _document(model: Model) -> dict[str, Any]:
             "axis": model.survey.axis.tolist(),
             "downstream": farm.frame.downstream.tolist(),
             "up": farm.frame.up.tolist(),
+            "bounds": model.survey.bounds.tolist(),
             "from_layout": model.survey.from_layout,
         },
         "rotors": [
@@ -145,6 +146,7 @@ def _document(model: Model) -> dict[str, Any]:
             "step": terrain.raster.step,
             "ground": terrain.ground.tolist(),
             "trend": terrain.trend.tolist(),
+            "trend_by_height": terrain.by_height.tolist(),
         },
     }
 
@@ -173,6 +175,7 @@ def _parse(text: str | bytes) -> Model:
         _farm(document),
         _inflow(document, sum(map(width, features.quantities))),
         _direction(frame, "axis"),
+        _numbers(frame, "bounds", 2, 3),
         _typed(frame["from_layout"], bool, "from_layout"),
     )
     return Model(
@@ -213,7 +216,8 @@ def _inflow(document: dict[str, Any], components: int) -> Inflow:
         _require(max(ground.shape) <= _MAX_TERRAIN_SIDE, "ground")
         corner = tuple(_numbers(hills, "corner", 2).tolist())
         raster = Raster(corner, _positive(hills, "step"), ground.shape)
-        terrain = Terrain(raster, ground, _numbers(hills, "trend", components, *ground.shape))
+        trend = _numbers(hills, "trend", components, *ground.shape)
+        terrain = Terrain(raster, ground, trend, _numbers(hills, "trend_by_height", len(HEIGHTS)))
     heights = _numbers(entry, "heights", None)
     _require((np.diff(heights) > 0).all(), "heights")
     profile = _numbers(entry, "profile", components, len(heights))

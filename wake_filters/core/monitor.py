@@ -73,6 +73,14 @@ class Monitor:
         )
 
     @cached_property
+    def _is_excerpt(self) -> bool:
+        """Whether this may be a slice or clip of the training case, with any neighbours' wakes."""
+        (low, high), bounds = self._model.survey.bounds, self._mesh.bounds
+        length = self._farm.frame.length
+        inside = (bounds > low - length / 4).all() and (bounds < high + length / 4).all()
+        return bool(inside and np.ptp(bounds, axis=0).max() > length)
+
+    @cached_property
     def _gauge(self) -> InflowGauge:
         return InflowGauge(self._mesh, self._farm, self._inflow.terrain)
 
@@ -132,6 +140,8 @@ class Monitor:
     def _require_no_stray_wake(self, flow: Flow, verdict: Verdict) -> None:
         """No wake at all is fine: a first step, or a slice beside it. One elsewhere is not."""
         farm = self._farm
+        if self._is_excerpt and not verdict.seen_close.any():
+            return
         sighting = self._finder.nearest(flow, farm.frame.origin)
         if sighting is None or self._belongs(sighting, verdict):
             return
@@ -153,7 +163,9 @@ class Monitor:
         rotor, x, r = where.rotor[0], where.x[0], where.r[0]
         width = sighting.width / farm.rotors[rotor].diameter
         if verdict.seen_close[rotor]:
-            return bool(abs(x) < 0.5 and r < 0.4 and 0.5 < width < 1.8)
+            # Until it has grown, a wake is as narrow as it is short.
+            narrowest = 0.5 if verdict.slow[rotor] else 0.1
+            return bool(abs(x) < 0.5 and r < 0.4 and narrowest < width < 1.8)
         return bool(x > -0.5 and r < 0.58 + 0.08 * max(x, 0) and 0.03 < width < 2 + 0.1 * x)
 
     def _refuse_turned(self, wind: Array) -> None:

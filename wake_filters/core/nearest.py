@@ -38,17 +38,20 @@ class NearestCentroid:
 
         subtracts = model.subtracts_inflow
         self._profiles = tables(inflow.at_heights(LEVELS)) if subtracts else {}
-        self._trends = tables(inflow.terrain.fine_trend) if subtracts and inflow.terrain else {}
+        terrain = inflow.terrain if subtracts else None
+        self._trends = tables(terrain.fine_trend) if terrain else {}
+        self._trend_shares = terrain.trend_share(LEVELS).astype(np.float32) if terrain else LEVELS
 
     def features(self, values: dict[str, Array], geometry: BlockGeometry, chunk: slice) -> Array:
         """The features less the inflow's, in rows, and a last row of ones."""
         residuals = {name: np.asarray(array, np.float32) for name, array in values.items()}
-        for tables, index in ((self._profiles, geometry.levels), (self._trends, geometry.pixels)):
-            if tables and index is not None:
-                where = index[chunk].astype(np.intp)
-                for name, table in tables.items():
-                    free = table.take(where, axis=0, mode="wrap")
-                    residuals[name] = np.subtract(residuals[name], free, out=free)
+        levels = geometry.levels[chunk].astype(np.intp)
+        for name, profile in self._profiles.items():
+            free = profile.take(levels, axis=0, mode="wrap")
+            if geometry.pixels is not None:
+                trend = self._trends[name].take(geometry.pixels[chunk], axis=0)
+                free += (trend.T * self._trend_shares.take(levels)).T
+            residuals[name] = np.subtract(residuals[name], free, out=free)
         rows = np.empty((self._scores.shape[1], chunk.stop - chunk.start), np.float32)
         rows[-1] = 1
         cos, sin = geometry.cos_sin(chunk)

@@ -85,7 +85,7 @@ class WakeFinder:
             return None
         places = placed[:3].T
         target = frame.place((hub - self._origin)[:, None])[:3, 0]
-        strong = places[deficit > 0.7 * peak]
+        strong = places[deficit > 0.6 * peak]
         strong = strong[np.argsort(np.linalg.norm(strong - target, axis=1))]
         weak = places[deficit < 0.3 * peak]
         if not len(weak):

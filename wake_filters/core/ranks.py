@@ -12,10 +12,12 @@ from .aliases import Array
 
 
 class Ranks:
-    """Every exchange is a `gather`, and every rank must make the same calls in the same order."""
+    """Every rank must make the same calls in the same order."""
 
     rank = 0
     size = 1
+    bytes_sent = 0
+    bytes_received = 0
 
     def gather(self, message: Any) -> list[Any]:
         """Give every rank each rank's message: arrays and JSON values, in lists and dicts."""
@@ -27,13 +29,16 @@ class Ranks:
         yield
 
     def sum(self, values: Any) -> Array:
-        return np.sum(self.gather(np.asarray(values)), axis=0)
+        return self._reduce(np.asarray(values), "sum")
 
     def max(self, values: Any) -> Array:
-        return np.max(self.gather(np.asarray(values)), axis=0)
+        return self._reduce(np.asarray(values), "max")
 
     def min(self, values: Any) -> Array:
-        return np.min(self.gather(np.asarray(values)), axis=0)
+        return self._reduce(np.asarray(values), "min")
+
+    def _reduce(self, values: Array, operation: str) -> Array:
+        return getattr(np, operation)(self.gather(values), axis=0)
 
 
 ALONE = Ranks()

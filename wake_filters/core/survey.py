@@ -31,8 +31,8 @@ from .terrain import Terrain
 from .wake_probe import WakeProbe
 
 _MAX_YAW = 50.0
-# Two degrees put the axis a third of a diameter off the wake at the end of the training tube.
-_ALIGNED = 2.0
+# Five degrees, a common tilt, would put half of the far wake outside the training tube.
+_ALIGNED = 3.0
 _EVERYWHERE = np.array([[-1e4] * 3, [1e4] * 3])
 _COLUMNS = 640
 _TERRAIN_COLUMNS = 4096
@@ -45,7 +45,9 @@ class Survey:
     inflow: Inflow
     axis: Array
     """The axis as typed, pointing downstream."""
-    from_layout: bool = False
+    bounds: Array
+    """Those of the data."""
+    from_layout: bool
 
 
 class InflowGauge:
@@ -100,7 +102,7 @@ def survey(flow: Flow, siting: Siting, features: Features, say: Say) -> Survey:
         parked = ", ".join(str(number + 1) for number in np.flatnonzero(~running))
         say(f"These rotors of the layout show no wake, and count as parked: {parked}.")
     farm = replace(farm, running=tuple(running.tolist()))
-    return Survey(farm, inflow, axis, from_layout=siting.layout is not None)
+    return Survey(farm, inflow, axis, flow.mesh.bounds, from_layout=siting.layout is not None)
 
 
 def downstream_axis(flow: Flow, siting: Siting, wind: Array) -> Array:

@@ -12,6 +12,7 @@ from .raster import Raster
 
 # Ground is flat while its relief stays under this many diameters.
 FLAT_RELIEF = 0.25
+HEIGHTS = np.array([-4.0, -2, -1, 0, 1, 2, 4, 8, 16])
 _STEEPEST_SLOPE = 0.7
 _FINE_PIXELS = 65_536
 
@@ -23,6 +24,11 @@ class Terrain:
     """(nx, ny) heights in the frame, less that of the ground under the hubs."""
     trend: Array
     """(components, nx, ny): what is added to the inflow's profile at each place."""
+    by_height: Array
+    """How much of the trend there is at each of HEIGHTS: a hill is felt less far above it."""
+
+    def trend_share(self, height: Array) -> Array:
+        return np.interp(height, HEIGHTS, self.by_height)
 
     @cached_property
     def fine(self) -> Raster:

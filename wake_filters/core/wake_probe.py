@@ -57,7 +57,8 @@ class WakeProbe:
             depth = (behind * core_total).sum(axis=1) / (behind * core_known).sum(axis=1)
             starts_here = _starts_at_rotor(core_total, core_known, depth)
         seen = reached.any(axis=1)
-        slow = seen & (depth > max(_LEAST_DEFICIT, 1.5 * inflow.noise))
+        gust = np.where(first < 1.5, 2.5, 1.5) * inflow.noise
+        slow = seen & (depth > np.maximum(_LEAST_DEFICIT, gust))
         width = 2 * half_deficit_radius(_R, profile)
         # A wake that fills the data has no width to judge, unless the data is clearly wider.
         wide_data = ~np.isnan(profile[:, 0.9 + 0.05 * first.max() < _R]).all(axis=1)
