@@ -3,25 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.errors import ModelError
-from ..core.model import Model
-from ..core.model_file import is_reference, load_model
 from ..core.settings import Settings
-from ..datasets.clustering import Application, Training
-from ..datasets.field_data import stored_model
 from ..datasets.mpi import world
 from . import common
 from .base import Study, WakeFilter
-from .properties import file, input_xml, switch
+from .properties import either, file, input_xml, switch
 from .registration import wake_filter
 
+if TYPE_CHECKING:
+    from ..core.model import Model
+    from ..datasets.clustering import Application
+
+_MODEL_FILE = file(
+    "Model File",
+    "wakemodel",
+    "Wake models",
+    'A saved model, or the word "reference" for the shipped one, which needs your rotor. If '
+    "empty, the model comes from the Model input (Edit > Change Input), or else from the input's "
+    "field data.",
+)
 _OVERRIDE = switch(
     "Override Rotor",
     "Carry the model to another case: use the rotor given here, and measure the inflow and the "
     "scales at the input's last time step.",
 )
+_OWN_ROTOR = either(_OVERRIDE.equals(1), _MODEL_FILE.equals("reference"))
 _MODEL_INPUT = input_xml("Model", 1, "The output of Train Wake Clusters.", optional=True)
 
 
@@ -32,6 +41,8 @@ class _Transfer:
         self._owner, self._settings = owner, settings
 
     def add(self, data: Any, time: float | None) -> None:
+        from ..datasets.clustering import Training
+
         template = self._owner.model_for(data)
         self._training = Training(self._settings, 1, self._owner.say, world(), template)
         self._training.add(data[0], time)
@@ -40,21 +51,15 @@ class _Transfer:
         return self._training.finish()
 
 
-@wake_filter("Apply Wake Clusters", _MODEL_INPUT)
+@wake_filter("Apply Wake Clusters", _MODEL_INPUT + common.rotor_handle(_OWN_ROTOR))
 class ApplyWakeClusters(WakeFilter):
     """Label any time step, slice or case with a trained wake model."""
 
     inputs = 2
     properties = (
-        file(
-            "Model File",
-            "wakemodel",
-            "Wake models",
-            'A saved model, or "reference" for the shipped one, which needs the rotor below. '
-            "If empty, the model comes from the Model input, or else from the input's field data.",
-        ),
+        _MODEL_FILE,
         _OVERRIDE,
-        *(declared.shown_if(_OVERRIDE, 1) for declared in common.SITING),
+        *(declared.shown_if(_OWN_ROTOR) for declared in common.SITING),
         *common.ARRAYS,
         *common.EXTRA_OUTPUTS,
     )
@@ -68,6 +73,8 @@ class ApplyWakeClusters(WakeFilter):
         return [common.file_stamp(self.values[name]) for name in ("ModelFile", "LayoutFile")]
 
     def prepare(self) -> tuple[Study, Sequence[float | None]] | None:
+        from ..core.model_file import is_reference, load_model
+
         path, arrays = self.values["ModelFile"], common.array_choice(self.values)
         self._from_file = load_model(path) if path else None
         if self.values["OverrideRotor"] or (self._from_file and is_reference(self._from_file)):
@@ -79,6 +86,8 @@ class ApplyWakeClusters(WakeFilter):
         study.add(inputs, time)
 
     def produce(self, inputs: list[Any], outputs: list[Any]) -> None:
+        from ..datasets.clustering import Application
+
         model, arrays = self.result or self.model_for(inputs), common.array_choice(self.values)
         known = self._application
         if known is None or known.model is not model or known.arrays != arrays:
@@ -88,6 +97,8 @@ class ApplyWakeClusters(WakeFilter):
         )
 
     def model_for(self, inputs: list[Any]) -> Model:
+        from ..datasets.field_data import stored_model
+
         model = self._from_file or stored_model(inputs[-1], world())
         if model is None:
             source = "The Model input" if len(inputs) > 1 else "The input"

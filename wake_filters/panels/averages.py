@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from ..core.errors import DataError
-from ..datasets.averages import RegionFrequency, Turbulence
 from ..datasets.mpi import world
 from . import common
 from .base import Study, WakeFilter
 from .properties import Property
 from .registration import wake_filter
 
-_FOR_EVER = 1e300
 _WINDOW = (
-    Property("Start Time", float, -_FOR_EVER, "Earlier steps, such as the spin-up, are left out."),
-    Property("End Time", float, _FOR_EVER, "Later steps are left out.", advanced=True),
+    Property(
+        "Start Time", float, 0, "Earlier steps, such as the spin-up, are left out. 0: none is."
+    ),
+    Property("End Time", float, 0, "Later steps are left out. 0: none is."),
 )
 
 
@@ -27,7 +28,7 @@ class _Average(WakeFilter):
         raise NotImplementedError
 
     def prepare(self) -> tuple[Study, Sequence[float | None]]:
-        start, end = self.values["StartTime"], self.values["EndTime"]
+        start, end = self.values["StartTime"] or -math.inf, self.values["EndTime"] or math.inf
         times = [time for time in self.times if start <= time <= end]
         if len(times) < 2:
             raise DataError(
@@ -49,6 +50,8 @@ class WakeTurbulence(_Average):
     properties = (common.VELOCITY, *_WINDOW)
 
     def new_study(self, times: Sequence[float]) -> Study:
+        from ..datasets.averages import Turbulence
+
         return Turbulence(times, self.values["VelocityArray"], self.say, world())
 
 
@@ -60,4 +63,6 @@ class WakeRegionFrequency(_Average):
     properties = _WINDOW
 
     def new_study(self, times: Sequence[float]) -> Study:
+        from ..datasets.averages import RegionFrequency
+
         return RegionFrequency(times, self.say, world())

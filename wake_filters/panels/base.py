@@ -12,7 +12,6 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline 
 
 from ..core.errors import WakeError
 from ..core.remarks import once
-from ..datasets.field_data import ERROR, store_text, stored_text
 from ..datasets.mpi import world
 from . import messages
 from .properties import Property
@@ -206,6 +205,8 @@ class WakeFilter(Panel):
         return None
 
     def _fail(self, failure: tuple[str, type], results: list[Any]) -> None:
+        from ..datasets.field_data import ERROR, store_text
+
         message, kind = failure
         if kind is not UpstreamError and message != self._complaint:
             messages.complain(message)
@@ -227,6 +228,8 @@ def _connected(inputs: Any) -> list[tuple[int, Any]]:
 
 
 def _require_no_failure(inputs: list[Any]) -> None:
+    from ..datasets.field_data import ERROR, stored_text
+
     for data in inputs:
         if message := stored_text(data, ERROR):
             raise UpstreamError(message)

@@ -10,7 +10,7 @@ from typing import Any
 from ..core.arrays import AUTOMATIC, STRESS_ORDERS, ArrayChoice
 from ..core.errors import SettingError
 from ..core.settings import Siting
-from .properties import Property, array, choice, file, switch
+from .properties import Property, array, choice, file, plane_handle, switch
 
 AXIS = (
     Property("Rotor Center", float, (0, 0, 0), "The hub, in the data's coordinates."),
@@ -56,7 +56,7 @@ ARRAYS = (
     array(
         "TKE Array",
         "Total turbulent kinetic energy, or a stress tensor. Automatic adds the resolved part to "
-        "a subgrid k.",
+        "a subgrid k. Data without k is clustered on its velocity alone.",
     ),
     choice(
         "Stress Order",
@@ -75,6 +75,11 @@ EXTRA_OUTPUTS = (
 OVER_ALL_TIMES = switch(
     "Over All Times", "Go through the whole series once, in place of the current time step."
 )
+
+
+def rotor_handle(condition: str = "") -> str:
+    """A plane, not a cylinder: that has a radius, and cannot stand for a diameter of 0."""
+    return plane_handle("Rotor", *AXIS, condition)
 
 
 def siting(values: Mapping[str, Any]) -> Siting:

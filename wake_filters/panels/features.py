@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from ..core.settings import MAX_CLUSTERS
-from ..datasets.features import Projection
 from ..datasets.mpi import world
 from ..datasets.tables import fill_table
 from . import common
@@ -27,11 +26,13 @@ _ROTOR = (
 
 class _AboutAxis(WakeFilter):
     def prepare(self) -> None:
+        from ..datasets.features import Projection
+
         siting, arrays = common.siting(self.values), common.array_choice(self.values)
         self.projection = Projection(siting, arrays, self.say, world())
 
 
-@wake_filter("Wake Features")
+@wake_filter("Wake Features", common.rotor_handle())
 class WakeFeatures(_AboutAxis):
     """Add velocity, vorticity and Reynolds stress in cylindrical components about the axis."""
 
@@ -41,7 +42,7 @@ class WakeFeatures(_AboutAxis):
         self.projection.project(inputs[0], outputs[0])
 
 
-@wake_filter("Wake Feature Analysis", hints='<View type="SpreadSheetView"/>')
+@wake_filter("Wake Feature Analysis", common.rotor_handle(), hints='<View type="SpreadSheetView"/>')
 class WakeFeatureAnalysis(_AboutAxis):
     """Find which features matter and how many clusters there are, at the current time step."""
 

@@ -5,6 +5,7 @@ from .averages import WakeRegionFrequency, WakeTurbulence
 from .features import WakeFeatureAnalysis, WakeFeatures
 from .measures import WakeClusterStatistics, WakeMetrics
 from .train import TrainWakeClusters
+from .views import follow_views
 from .writer import WAKE_MODEL_WRITER
 
 __all__ = [
@@ -18,3 +19,5 @@ __all__ = [
     "WakeRegionFrequency",
     "WakeTurbulence",
 ]
+
+follow_views()

@@ -8,9 +8,7 @@ from typing import Any, ClassVar
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 
 from ..core.statistics import MAX_BINS
-from ..datasets.metrics import MetricsStudy
 from ..datasets.mpi import world
-from ..datasets.statistics import StatisticsStudy
 from ..datasets.tables import fill_lines, fill_table
 from . import common
 from .base import Study, WakeFilter
@@ -64,7 +62,9 @@ class WakeClusterStatistics(_Measure):
         *common.ARRAYS,
     )
 
-    def new_study(self) -> StatisticsStudy:
+    def new_study(self) -> Study:
+        from ..datasets.statistics import StatisticsStudy
+
         values, arrays = self.values, common.array_choice(self.values)
         return StatisticsStudy(values["Arrays"], values["NumberOfBins"], arrays, self.say, world())
 
@@ -81,5 +81,7 @@ class WakeMetrics(_Measure):
     }
     properties = (common.OVER_ALL_TIMES, *common.ARRAYS)
 
-    def new_study(self) -> MetricsStudy:
+    def new_study(self) -> Study:
+        from ..datasets.metrics import MetricsStudy
+
         return MetricsStudy(common.array_choice(self.values), self.say, world())

@@ -29,12 +29,15 @@ class Property:
     def name(self) -> str:
         return self.label.replace(" ", "")
 
-    def shown_if(self, other: Property, value: object, inverse: bool = False) -> Property:
-        decorator = (
+    def equals(self, value: object) -> str:
+        """A condition on which other widgets are shown."""
+        return (
             '<PropertyWidgetDecorator type="GenericDecorator" mode="visibility" '
-            f'property="{other.name}" value="{value}" inverse="{int(inverse)}"/>'
+            f'property="{self.name}" value="{value}"/>'
         )
-        return replace(self, hints=self.hints + decorator)
+
+    def shown_if(self, condition: str) -> Property:
+        return replace(self, hints=self.hints + condition)
 
     def xml(self) -> str:
         many = isinstance(self.default, (tuple, list))
@@ -81,6 +84,24 @@ class Property:
             f"Set{name}": store,
             **({f"Clear{name}": clear} if isinstance(default, list) else {}),
         }
+
+
+def either(*conditions: str) -> str:
+    return (
+        '<PropertyWidgetDecorator type="CompositeDecorator">'
+        f'<Expression type="or">{"".join(conditions)}</Expression></PropertyWidgetDecorator>'
+    )
+
+
+def plane_handle(label: str, origin: Property, normal: Property, condition: str = "") -> str:
+    """The XML that lets two properties be dragged in the 3D view."""
+    return f"""
+    <PropertyGroup label="{label}" panel_widget="InteractivePlane">
+      <Property function="Origin" name="{origin.name}"/>
+      <Property function="Normal" name="{normal.name}"/>
+      <Property function="Input" name="Input"/>
+      <Hints>{condition}</Hints>
+    </PropertyGroup>"""
 
 
 def switch(label: str, tooltip: str, advanced: bool = False) -> Property:

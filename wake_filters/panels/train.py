@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.features import DEFAULT_FEATURES, KNOWN_FEATURES, MAX_FEATURES
 from ..core.settings import MAX_CLUSTERS, METHODS, PAPER, SORT_KEYS, Clustering, Settings
-from ..datasets.clustering import Application, Training
 from ..datasets.mpi import world
 from . import common
 from .base import Study, WakeFilter
 from .properties import Property, choice, count
 from .registration import wake_filter
+
+if TYPE_CHECKING:
+    from ..datasets.clustering import Application
 
 _METHOD = choice(
     "Method",
@@ -22,7 +24,7 @@ _METHOD = choice(
 )
 
 
-@wake_filter("Train Wake Clusters")
+@wake_filter("Train Wake Clusters", common.rotor_handle())
 class TrainWakeClusters(WakeFilter):
     """Split a wind-turbine wake into its regions, and store the model as field data."""
 
@@ -56,7 +58,7 @@ class TrainWakeClusters(WakeFilter):
         ),
         choice(
             "Sort Clusters By", SORT_KEYS, "Label by falling Ux, or by rising k.", advanced=True
-        ).shown_if(_METHOD, PAPER),
+        ).shown_if(_METHOD.equals(PAPER)),
         *common.EXTRA_OUTPUTS,
     )
 
@@ -68,6 +70,8 @@ class TrainWakeClusters(WakeFilter):
         return common.file_stamp(self.values["LayoutFile"])
 
     def prepare(self) -> tuple[Study, Sequence[float | None]]:
+        from ..datasets.clustering import Training
+
         values = self.values
         clustering = Clustering(
             values["NumberOfClusters"],
@@ -82,6 +86,8 @@ class TrainWakeClusters(WakeFilter):
         return Training(settings, len(times), self.say, world()), times
 
     def produce(self, inputs: list[Any], outputs: list[Any]) -> None:
+        from ..datasets.clustering import Application
+
         if self._application is None or self._application.model is not self.result:
             self._application = Application(self.result, self.result.arrays, self.say, world())
         components, confidence = self.values["OutputComponents"], self.values["ComputeConfidence"]

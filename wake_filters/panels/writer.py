@@ -7,8 +7,6 @@ from typing import Any
 from paraview.util.vtkAlgorithm import smproperty, smproxy
 
 from ..core.errors import ModelError
-from ..core.model_file import save_model
-from ..datasets.field_data import stored_model
 from ..datasets.mpi import world
 from . import messages
 from .base import Panel
@@ -27,6 +25,9 @@ class WakeModelWriter(Panel):
         self.Update()
 
     def RequestData(self, request: Any, inputs: Any, outputs: Any) -> int:
+        from ..core.model_file import save_model
+        from ..datasets.field_data import stored_model
+
         ranks = world()
         try:
             with ranks.together():
