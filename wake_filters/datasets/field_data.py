@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -41,15 +42,14 @@ def stored_model(data: Any, ranks: Ranks = ALONE) -> Model | None:
     """The model that travels with the data, on whichever block or rank it has survived."""
     at_root = stored_text(data, MODEL)
     texts = {at_root} if at_root is not None else {stored_text(x, MODEL) for x in leaves(data)}
-    texts.discard(None)
-    counts = ranks.gather(len(texts))
-    if max(counts) > 1:
+    models = [from_text(text) for text in texts if text is not None]
+    marks = ranks.gather([zlib.crc32(to_text(model).encode()) for model in models])
+    if len({mark for held in marks for mark in held}) > 1:
         raise ModelError(
             "The input's blocks carry different models. Choose one with the Model input or "
             "with ModelFile."
         )
-    text = next(iter(texts), None)
-    if any(counts) and not all(counts):
-        holder = counts.index(1)
-        text = ranks.gather(text if ranks.rank == holder else None)[holder]
-    return None if text is None else from_text(text)
+    if any(marks) and not all(marks):
+        holder = [bool(held) for held in marks].index(True)
+        return from_text(ranks.gather(to_text(models[0]) if ranks.rank == holder else None)[holder])
+    return models[0] if models else None

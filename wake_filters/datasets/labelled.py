@@ -23,6 +23,7 @@ from .field_data import stored_model
 from .gradients import with_derived
 from .parts import Part
 from .reader import Inventory, Reader, Scene, raw_key
+from .seams import counted_once
 from .sizes import cell_sizes, point_sizes
 
 
@@ -83,7 +84,7 @@ def _sizes(scene: Scene) -> Sizes:
         np.zeros(part.count) if block.patch else _weights(part)
         for part, block in zip(scene.parts, mesh.blocks)
     ]
-    counted = [block.counted for block in mesh.blocks]
+    counted = counted_once(scene.parts, mesh)
     if mesh.ranks.max(any(own.any() for own in weights)):
         return Sizes(weights, counted, physical=True)
     ones = [

@@ -23,7 +23,7 @@ def is_lattice(dataset: Any) -> bool:
 
 def lattice_cell_sizes(grid: Any) -> Array:
     """The size of each cell of a lattice that has at least one dimension."""
-    counts = _point_counts(grid)
+    counts = point_counts(grid)
     axes = np.flatnonzero(counts > 1)
     if grid.IsA("vtkImageData"):
         directions = np.reshape(grid.GetDirectionMatrix().GetData(), (3, 3))[:, axes]
@@ -42,7 +42,7 @@ def lattice_cell_sizes(grid: Any) -> Array:
 
 def lattice_point_sizes(grid: Any, cell_sizes: Array) -> Array:
     """Halves the sizes between the points on either side, along each axis in turn."""
-    counts = _point_counts(grid)[::-1]
+    counts = point_counts(grid)[::-1]
     counts = counts[counts > 1]
     shares = cell_sizes.reshape(counts - 1)
     for axis in range(len(counts)):
@@ -55,7 +55,8 @@ def lattice_point_sizes(grid: Any, cell_sizes: Array) -> Array:
     return shares.ravel()
 
 
-def _point_counts(grid: Any) -> Array:
+def point_counts(grid: Any) -> Array:
+    """The number of points along each of the three axes."""
     extent = np.array(grid.GetExtent(), dtype=np.intp)
     return extent[1::2] - extent[::2] + 1
 
