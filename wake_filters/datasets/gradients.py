@@ -9,10 +9,16 @@ import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from ..core.aliases import Array
+from ..core.features import feature
 from ..core.vortices import VORTEX_QUANTITIES, vortex_quantities
 from .cell_arrays import dimension
 from .parts import Part
 from .reader import Inventory, Reader
+
+
+def may_derive(features: Sequence[str]) -> bool:
+    """Whether any of these features may call for a gradient, and so for a layer of ghost cells."""
+    return any(feature(name).quantity in VORTEX_QUANTITIES for name in features)
 
 
 def with_derived(
