@@ -14,7 +14,8 @@ import numpy as np
 from vtkmodules.vtkCommonCore import vtkIdList
 from vtkmodules.vtkCommonDataModel import VTK_POLYHEDRON
 
-from wake_filters.cli.series import Series, open_series
+from wake_filters.cli.readers import open_series
+from wake_filters.cli.series import Series
 from wake_filters.core.aliases import Array, Vector
 
 Settings = dict[str, Any]

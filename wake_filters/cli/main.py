@@ -8,11 +8,12 @@ from collections.abc import Sequence
 
 from ..core.errors import WakeError
 from ..core.version import __version__
+from . import apply, report, train
 from .install import commands as install
 
 # Each has `add_parser(subparsers)`, whose parsers set `run`: a function of the parsed arguments
 # that returns the exit status, or None for success.
-COMMANDS = (install,)
+COMMANDS = (train, apply, report, install)
 
 FAILED = 1
 INTERRUPTED = 130

@@ -1,22 +1,14 @@
-"""Time series on disk, read one step at a time."""
+"""A time series on disk, read one step at a time."""
 
 from __future__ import annotations
 
-import json
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
-import pyvista as pv
-
-from ..core.errors import DataError, WakeError
-from ..datasets.blocks import leaves, shallow_copy
-from .vtk_errors import vtk_errors_raised
+from ..core.errors import SettingError
 
 
 @dataclass(frozen=True)
@@ -35,105 +27,26 @@ class Series(Sequence[Any]):
     def __getitem__(self, number: Any) -> Any:
         return self.readers[number]()
 
-    def at(self, times: Sequence[float]) -> Series:
+    def nearest(self, wanted: Sequence[float]) -> Series:
+        """The steps nearest to the wanted times; with none, the last step."""
+        first, last = self.times[0], self.times[-1]
+        slack = (last - first) / max(len(self) - 1, 1)
+        for time in wanted:
+            if len(self) > 1 and not first - slack <= time <= last + slack:
+                raise SettingError(
+                    f"--training-times has {time:g}, outside the series. Give times from "
+                    f"{first:g} to {last:g}."
+                )
+        times = sorted({min(self.times, key=lambda own: abs(own - t)) for t in wanted or [last]})
         readers = dict(zip(self.times, self.readers))
-        return Series([readers[time] for time in times], times, self.timed, self.files)
+        return replace(self, readers=[readers[time] for time in times], times=times)
 
+    def watched(self, advance: Callable[[], object]) -> Series:
+        """The same steps, calling `advance` after each is read."""
 
-def open_series(*paths: Path) -> Series:
-    """A .pvd, a .series, any one file that PyVista reads, or one file for each step."""
-    for path in paths:
-        _require_file(path)
-    if len(paths) > 1:
-        files = sorted(set(paths), key=_natural_order)
-        steps = [partial(_read, file) for file in files]
-        return Series(steps, [float(number) for number in range(len(files))], False, files)
-    (path,) = paths
-    with _reading(path):
-        if path.suffix == ".series":
-            entries = json.loads(path.read_bytes())["files"]
-            return _listed(path, ((entry["time"], entry["name"]) for entry in entries))
-        reader = _reader(path)
-        if isinstance(reader, pv.PVDReader):
-            return _listed(path, ((entry.time, entry.path) for entry in reader.datasets))
-        times = sorted(getattr(reader, "time_values", ()))
-    if not times:
-        return Series([partial(_read, path)], [0.0], False, paths)
-    return Series([partial(_read_time, path, reader, time) for time in times], times, True, paths)
+        def read(reader: Callable[[], Any]) -> Any:
+            step = reader()
+            advance()
+            return step
 
-
-def _listed(index: Path, entries: Iterable[tuple[float, str]]) -> Series:
-    parts = defaultdict(list)
-    for time, name in entries:
-        parts[float(time)].append(index.parent / name)
-    if not parts:
-        raise DataError(f"{index} lists no time step. Give a series that has at least one.")
-    times, files = sorted(parts), [file for own in parts.values() for file in own]
-    for file in files:
-        _require_file(file)
-    return Series([partial(_read, *parts[time]) for time in times], times, True, [index, *files])
-
-
-def _reader(path: Path) -> Any:
-    reader = pv.get_reader(path)
-    if isinstance(reader, pv.POpenFOAMReader):
-        reader.cell_to_point_creation = False
-        _choose_foam_times(reader, path.parent)
-    return reader
-
-
-def _choose_foam_times(reader: Any, case: Path) -> None:
-    """The solved steps, from the processors' folders if none has been reconstructed."""
-    if not any(reader.time_values) and (case / "processor0").is_dir():
-        reader.case_type = "decomposed"
-        reader.reader.UpdateInformation()
-    reader.skip_zero_time = any(reader.time_values)
-
-
-def _read(*parts: Path) -> Any:
-    blocks = []
-    for path in parts:
-        with _reading(path):
-            reader = _reader(path)
-            if len(getattr(reader, "time_values", ())) > 1:
-                raise DataError(f"{path} is itself a time series. Give it alone.")
-            blocks.append(reader.read())
-    return _filled(blocks[0] if len(blocks) == 1 else pv.MultiBlock(blocks), parts[0])
-
-
-def _read_time(path: Path, reader: Any, time: float) -> Any:
-    with _reading(path):
-        reader.set_active_time_value(time)
-        # The reader fills the same blocks again at the next step.
-        return _filled(pv.wrap(shallow_copy(reader.read())), path)
-
-
-def _filled(data: Any, path: Path) -> Any:
-    if not leaves(data):
-        raise DataError(f"{path} holds no mesh. Check that it is whole, or export it again.")
-    return data
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        with vtk_errors_raised():
-            yield
-    except WakeError:
-        raise
-    except (ValueError, KeyError, TypeError, SyntaxError, RuntimeError) as error:
-        raise DataError(
-            f"{path} cannot be read ({error}). Give a whole, undamaged file of a kind that VTK "
-            "reads, such as .pvd, .vtu or .foam."
-        ) from None
-
-
-def _require_file(path: Path) -> None:
-    if not path.is_file():
-        raise DataError(f"{path} is not a file. Check its name; for OpenFOAM, give the .foam file.")
-
-
-def _natural_order(path: Path) -> list[Any]:
-    """Puts step_9 before step_10, and the folder 0.25 before 0.5."""
-    pieces = re.split(r"(\d+(?:\.\d+)?)", str(path))
-    return [float(piece) if odd % 2 else piece for odd, piece in enumerate(pieces)]
+        return replace(self, readers=[partial(read, reader) for reader in self.readers])

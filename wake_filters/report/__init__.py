@@ -1,0 +1,1 @@
+"""The paper's figures and the wake metrics for a user's data, as one HTML page."""

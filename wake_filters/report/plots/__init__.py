@@ -1,0 +1,1 @@
+"""The figures. Each function gives a matplotlib Figure."""
