@@ -21,7 +21,7 @@ from ..core.ranks import Ranks
 from ..core.remarks import once
 from ..core.settings import ROBUST, Clustering, Settings, Siting
 from ..core.training import Trainer
-from .common import as_series, latest_first, like, ranks_of, say, times_of
+from .common import as_series, latest_first, like, logged, ranks_of, times_of
 
 
 def train(
@@ -64,11 +64,11 @@ def train(
     with ranks.together():
         trainer: Any
         if plain:
-            trainer = Trainer(settings, len(series), once(say), template)
+            trainer = Trainer(settings, len(series), once(logged(ranks)), template)
         else:
             from ..datasets.clustering import Training
 
-            trainer = Training(settings, len(series), say, ranks, template)
+            trainer = Training(settings, len(series), logged(ranks), ranks, template)
         trainer.add(step.flow if plain else step, time)
         for step, time in steps:
             trainer.add(step.flow if plain else step, time)
@@ -105,7 +105,9 @@ def apply(
             )
         if isinstance(data, Field):
             _require_labels(out, data.count)
-            outputs = _labeller(model).label(data.flow, output_components, compute_confidence, out)
+            outputs = _labeller(model, ranks).label(
+                data.flow, output_components, compute_confidence, out
+            )
             return outputs[0] if outputs else {}
         if out is not None:
             raise SettingError("`out` is for a Field. A dataset's labels are on the copy returned.")
@@ -116,15 +118,15 @@ def apply(
 
 
 @lru_cache(maxsize=2)
-def _labeller(model: Model) -> Labeller:
-    return Labeller(model, once(say))
+def _labeller(model: Model, ranks: Ranks) -> Labeller:
+    return Labeller(model, once(logged(ranks)))
 
 
 @lru_cache(maxsize=2)
 def _application(model: Model, arrays: ArrayChoice, ranks: Ranks) -> Any:
     from ..datasets.clustering import Application
 
-    return Application(model, arrays, say, ranks)
+    return Application(model, arrays, logged(ranks), ranks)
 
 
 def _require_labels(out: Array | None, count: int) -> None:

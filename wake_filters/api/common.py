@@ -6,6 +6,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..core.aliases import Say
 from ..core.errors import DataError, SettingError
 from ..core.field import Field
 from ..core.ranks import Ranks
@@ -16,6 +17,11 @@ _log = logging.getLogger("wake_filters")
 
 def say(remark: str) -> None:
     _log.log(logging.INFO if isinstance(remark, Info) else logging.WARNING, "%s", remark)
+
+
+def logged(ranks: Ranks) -> Say:
+    """Only the first rank speaks."""
+    return say if ranks.rank == 0 else lambda remark: None
 
 
 def ranks_of(data: Any) -> Ranks:

@@ -18,7 +18,7 @@ from ..datasets.features import Projection
 from ..datasets.metrics import MetricsStudy
 from ..datasets.mpi import world
 from ..datasets.statistics import StatisticsStudy
-from .common import as_series, latest_first, like, say, times_of
+from .common import as_series, latest_first, like, logged, times_of
 
 
 def features(
@@ -53,7 +53,7 @@ def analyse(
     siting = Siting(rotor_center, rotor_axis, up=up_direction)
     arrays = ArrayChoice(velocity_array, tke_array, stress_order)
     with world().together():
-        projection = Projection(siting, arrays, say, world())
+        projection = Projection(siting, arrays, logged(world()), world())
         return projection.analyse(data, features, elbow_features, maximum_clusters, lambda _: None)
 
 
@@ -82,13 +82,13 @@ def turbulence(
 ) -> Any:
     """A copy of the last step of a series of instantaneous fields, with their mean and k."""
     series, times = _timed(data, times)
-    return _averaged(Turbulence(times, velocity_array, say, world()), series, times)
+    return _averaged(Turbulence(times, velocity_array, logged(world()), world()), series, times)
 
 
 def region_frequency(data: Sequence[Any], *, times: Sequence[float] | None = None) -> Any:
     """A copy of the last of some labelled steps, with each cluster's share of the time."""
     series, times = _timed(data, times)
-    return _averaged(RegionFrequency(times, say, world()), series, times)
+    return _averaged(RegionFrequency(times, logged(world()), world()), series, times)
 
 
 def _timed(data: Any, times: Sequence[float] | None) -> tuple[Sequence[Any], list[float]]:
@@ -115,14 +115,14 @@ def _averaged(study: Any, series: Sequence[Any], times: Sequence[float]) -> Any:
 # Each of these keeps the geometry of its last mesh for the next call.
 @lru_cache(maxsize=1)
 def _projection(center: Vector, axis: Vector, arrays: ArrayChoice) -> Projection:
-    return Projection(Siting(center, axis), arrays, say, world())
+    return Projection(Siting(center, axis), arrays, logged(world()), world())
 
 
 @lru_cache(maxsize=1)
 def _statistics(names: tuple[str, ...], bins: int) -> StatisticsStudy:
-    return StatisticsStudy(names, bins, ArrayChoice(), say, world())
+    return StatisticsStudy(names, bins, ArrayChoice(), logged(world()), world())
 
 
 @lru_cache(maxsize=1)
 def _metrics() -> MetricsStudy:
-    return MetricsStudy(ArrayChoice(), say, world())
+    return MetricsStudy(ArrayChoice(), logged(world()), world())

@@ -136,11 +136,13 @@ def _by_layer_and_column(columns: Array, height: Array, rows: Array) -> Array:
     key, layer = key[order], layer[order]
     ends = np.cumsum(np.bincount(column))
     first, last = np.append(0, ends[:-1])[:, None], ends[:, None] - 1
-    wanted = np.clip(np.arange(len(ends))[:, None] * span + levels, key[first], key[last])
+    exact = np.arange(len(ends))[:, None] * span + levels
+    wanted = np.clip(exact, key[first], key[last])
     position = np.interp(wanted, key, np.arange(len(key))).T
     below = position.astype(int)
     above = np.minimum(below + 1, len(key) - 1)
-    share = np.where(((layers < layer[first]) | (layers > layer[last])).T, np.nan, position - below)
+    beyond = ((layers < layer[first]) | (layers > layer[last])) & (np.abs(exact - wanted) > 0.003)
+    share = np.where(beyond.T, np.nan, position - below)
     rows, share = rows.astype(np.float32), share.astype(np.float32)
     return rows.take(order[below], axis=1) * (1 - share) + rows.take(order[above], axis=1) * share
 

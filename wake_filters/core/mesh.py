@@ -65,7 +65,8 @@ class Mesh:
     def shared(self, key: Hashable, build: Callable[[], _Shared]) -> _Shared:
         """What `build` gives, built once for as long as anyone holds on to it."""
         found = self._shared.get(key)
-        if found is None:
+        # Building takes exchanges, so all ranks build if any one has let go.
+        if not all(self.ranks.gather(found is not None)) or found is None:
             found = self._shared[key] = build()
         return found
 

@@ -141,7 +141,7 @@ class MetricsSum:
         station, swing = np.nan, Meander(reason="no station gives a sideways centre to meander")
         if len(tracked):
             nearest = tracked[np.abs(STATIONS[tracked] - _MEANDER_STATION).argmin()]
-            station, swing = STATIONS[nearest], swings[rotor, nearest]
+            station, swing = STATIONS[nearest], swings[rotor, int(nearest)]
         return {
             "turbine": rotor + 1,
             "name": self._farm.rotors[rotor].name,

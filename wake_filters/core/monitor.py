@@ -74,11 +74,12 @@ class Monitor:
 
     @cached_property
     def _is_excerpt(self) -> bool:
-        """Whether this may be a slice or clip of the training case, with any neighbours' wakes."""
-        (low, high), bounds = self._model.survey.bounds, self._mesh.bounds
-        length = self._farm.frame.length
-        inside = (bounds > low - length / 4).all() and (bounds < high + length / 4).all()
-        return bool(inside and np.ptp(bounds, axis=0).max() > length)
+        """Whether this may be a cut right through the training case, neighbours' wakes and all."""
+        trained = self._model.survey.bounds
+        extent, length = np.ptp(trained, axis=0), self._farm.frame.length
+        short_by = (self._mesh.bounds - trained) * [[1], [-1]] / (length / 4 + 0.04 * extent)
+        spans = (short_by < 1).all(axis=0) & (extent > length)
+        return bool((short_by > -1).all() and spans.any())
 
     @cached_property
     def _gauge(self) -> InflowGauge:
@@ -135,7 +136,7 @@ class Monitor:
 
     @cached_property
     def _downstream(self) -> Draw:
-        return Tube(4, 8, 2 / 3).draw(self._mesh, self._farm, self._farm.in_wakes, 4, 8192)
+        return Tube(4, 8, 2 / 3).draw(self._mesh, self._farm, self._farm.in_wakes, 2, 8192)
 
     def _require_no_stray_wake(self, flow: Flow, verdict: Verdict) -> None:
         """No wake at all is fine: a first step, or a slice beside it. One elsewhere is not."""

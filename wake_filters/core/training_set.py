@@ -23,7 +23,7 @@ from .wake_probe import WakeProbe
 
 MOST_PAPER_SAMPLES = 1_000_000
 _TUBE = Tube(start=-1.0, end=10.0, radius=1.0)
-_PER_BIN = 96
+_PER_STRATUM = 28
 _WAKED_WEIGHT = 0.1
 # A smaller slope is scatter, and moves the wake by under a tenth of a diameter.
 _LEAST_DEFLECTION = 0.03
@@ -97,7 +97,7 @@ class TrainingSet:
         farm = self.survey.farm
         if self.method != ROBUST:
             return draw_evenly(self._mesh, farm.frame.origin, MOST_PAPER_SAMPLES)
-        quota = max(1, round(_PER_BIN / len(farm.rotors) ** 0.85))
+        quota = max(1, round(_PER_STRATUM / len(farm.rotors) ** 0.85))
         return _TUBE.draw(self._mesh, farm, farm.in_wakes, quota, 160_000)
 
     def _follow_wakes(self, flow: Flow) -> None:

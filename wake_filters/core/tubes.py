@@ -15,6 +15,8 @@ from .sampling import Draw, draw
 
 STATIONS_PER_DIAMETER = 4
 RINGS_PER_DIAMETER = 6
+# Or a finer mesh on one side of the axis would speak for the whole ring.
+SECTORS = 4
 # Keeps the sites of regular meshes off the edges of the bins.
 _NUDGE = 1.3e-3
 
@@ -41,7 +43,7 @@ class Tube:
     def draw(
         self, mesh: Mesh, farm: Farm, place: Callable[[Array], Placement], quota: int, budget: int
     ) -> Draw:
-        """Up to `quota` sites from each bin. Strata count by rotor, then station, then ring."""
+        """Up to `quota` sites from each stratum: by rotor, then station, ring and sector."""
         stations, rings = self.shape
 
         def strata(offsets: Array) -> Array:
@@ -50,7 +52,9 @@ class Tube:
             station = bin_index(x, self.start, STATIONS_PER_DIAMETER, stations)
             ring = bin_index(r, 0, RINGS_PER_DIAMETER, rings)
             inside = (x > self.start) & (x < self.end) & (r < self.radius)
-            return np.where(inside, (where.rotor * stations + station) * rings + ring, -1)
+            sector = 2 * (where.y > where.z + _NUDGE) + (where.y > _NUDGE - where.z)
+            bins = (where.rotor * stations + station) * rings + ring
+            return np.where(inside, bins * SECTORS + sector, -1)
 
         wide = self.radius + 5 * max(map(abs, farm.deflections))
         reach = np.array([[self.start, -wide, -self.radius], [self.end, wide, self.radius]])

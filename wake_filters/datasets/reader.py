@@ -82,11 +82,11 @@ class Reader:
     def __init__(self, choice: ArrayChoice, say: Say, ranks: Ranks) -> None:
         self.choice = choice
         self.ranks = ranks
-        self._say = say
+        self.say = say
         self._mesh: Mesh | None = None
 
     def find(self, inventory: Inventory, quantity: str) -> Recipe | None:
-        return find(quantity, inventory.catalogue, inventory.peek, self.choice, self._say)
+        return find(quantity, inventory.catalogue, inventory.peek, self.choice, self.say)
 
     def read(
         self, inventory: Inventory, quantities: Sequence[str], raw: Sequence[str] = ()
