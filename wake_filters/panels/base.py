@@ -93,9 +93,10 @@ class WakeFilter(Panel):
         study.add(inputs[0], time)
 
     def progress(self, done: float) -> None:
+        self.SetProgressText(self.speaker)
         self.UpdateProgress(done)
         if world().max(self.GetAbortExecute()):
-            raise AbortedError("Stopped on request. Apply it again to start over.")
+            raise AbortedError("Stopped on request. Change a setting or the time to start over.")
 
     def FillInputPortInformation(self, port: int, info: Any) -> int:
         info.Set(self.INPUT_IS_OPTIONAL(), int(port > 0))

@@ -29,8 +29,9 @@ def wake_filter(label: str, extra_xml: str = "", hints: str = "") -> Callable[[A
         )
         xml = (
             f'<Documentation short_help="{summary}" long_help="{summary}">{summary}</Documentation>'
-            + input_xml("Input", 0, cls.input_help)
             + with_properties(cls)
+            # A handle sits where its first property is, and Input is one of them.
+            + input_xml("Input", 0, cls.input_help)
             + extra_xml
             + ports * (len(cls.ports) > 1)
         )
