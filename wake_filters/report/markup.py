@@ -55,4 +55,4 @@ def _text(value: Any) -> str:
         return value
     if np.isnan(value):
         return "n/a"
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e7 else f"{value:.3g}"
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e13 else f"{value:.3g}"

@@ -43,7 +43,8 @@ def clusters(study: Study) -> Iterator[Element]:
     yield figure(
         _title(9),
         maps.overview(trained) if mapped else NO_MAP,
-        f"At {moment(study, trained.time)}. x runs downstream, y to its left and z up, from the "
+        f"At {moment(study, trained.time)}. " * (len(study.times) > 1)
+        + "x runs downstream, y to its left and z up, from the "
         + ("hub." if len(study.model.survey.farm.rotors) == 1 else "middle of the farm.")
         + " The cuts pass through a hub." * (len(trained.pictures) > 1),
     )
@@ -78,8 +79,7 @@ def feature_choice(study: Study) -> Iterator[Element]:
     farm = study.model.survey.farm
     yield element(
         "p",
-        f"As in the paper: cells unweighted and scaled from minimum to maximum, at "
-        f"{moment(study, study.trained.time)}."
+        "As in the paper: one step, with cells unweighted and scaled from minimum to maximum."
         + f" Cylindrical components are about rotor {farm.running.index(True) + 1} alone."
         * (len(farm.rotors) > 1),
     )

@@ -14,9 +14,11 @@ from ...core.labelling import LABELS
 from ...core.palette import colours
 from ..cuts import Cut
 from ..snapshots import Snapshot
-from .style import INK, WIDTH, cluster_keys, legend_below, panels, with_unit
+from .style import INK, WIDTH, cluster_keys, legend_below, numbered, panels, with_unit
 
 _MOST_NUMBERED_ROTORS = 30
+_SLIM_BAR: Any = {"pad": 0.01, "shrink": 0.6, "aspect": 30}
+_DISC = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": INK}
 _COLOUR_MAPS = {"Ux": "viridis", "k": "magma"}
 
 
@@ -50,7 +52,7 @@ def side_by_side(snapshots: Mapping[str, Snapshot]) -> Figure:
 def cluster_by_cluster(snapshot: Snapshot) -> Figure:
     cut, images = snapshot.pictures[0]
     shown, names = [name for name in _COLOUR_MAPS if name in images], snapshot.model.names
-    height = min(_height(cut, WIDTH / len(shown)), 2.6)
+    height = min(_height(cut, WIDTH / len(shown)) + 0.15, 2.2)
     figure, axes = panels(len(names) * len(shown), len(shown), height, sharex=True, sharey=True)
     for column, quantity in enumerate(shown):
         low, high = np.nanpercentile(snapshot.sample[quantity], [0.5, 99.5])
@@ -58,9 +60,11 @@ def cluster_by_cluster(snapshot: Snapshot) -> Figure:
         for label, (own, name) in enumerate(zip(own_axes, names), start=1):
             image = np.ma.masked_where(images[LABELS] != label, images[quantity])
             drawn = _draw(own, cut, image, cmap=_COLOUR_MAPS[quantity], vmin=low, vmax=high)
-            own.set(title=f"{label} {name}", facecolor="#f2f2f2")
+            own.set(title=numbered(label, name), facecolor="#f2f2f2")
             own.label_outer()
-        figure.colorbar(drawn, ax=own_axes, location="bottom", label=with_unit(quantity), pad=0.02)
+        figure.colorbar(
+            drawn, ax=own_axes, location="bottom", label=with_unit(quantity), **_SLIM_BAR
+        )
     return figure
 
 
@@ -85,7 +89,7 @@ def _draw_labels(axes: Any, snapshot: Snapshot, view: int) -> None:
         if cut.names[0] == "x" and abs(cut.axes[2] @ hub - cut.level) < diameter / 2:
             axes.plot([x, x], [y - diameter / 2, y + diameter / 2], color=INK, linewidth=2)
             if 1 < len(farm.rotors) <= _MOST_NUMBERED_ROTORS:
-                axes.annotate(number, (x, y + diameter / 2), (-9, 3), textcoords="offset points")
+                axes.annotate(number, (x, y + diameter / 2), ha="center", va="bottom", bbox=_DISC)
 
 
 def _add_legend(figure: Figure, *snapshots: Snapshot) -> None:

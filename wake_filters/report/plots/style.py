@@ -62,5 +62,12 @@ def legend_below(figure: Figure, handles: Sequence[Any]) -> None:
     figure.legend(handles=handles, loc="lower center", ncol=min(len(handles), 6))
 
 
+def numbered(label: int, name: str) -> str:
+    """A neutral name already ends in its number."""
+    return name if name.endswith(f" {label}") else f"{label} {name}"
+
+
 def cluster_keys(names: Sequence[str], palette: Sequence[str]) -> list[Patch]:
-    return [Patch(color=palette[n], label=f"{n} {name}") for n, name in enumerate(names, start=1)]
+    return [
+        Patch(color=palette[n], label=numbered(n, name)) for n, name in enumerate(names, start=1)
+    ]
