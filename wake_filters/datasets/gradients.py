@@ -31,11 +31,21 @@ def with_derived(
     if not missing:
         return inventory
     scene = reader.read(inventory, ["U"])
-    for part, columns in zip(scene.parts, scene.flow.columns):
-        # On a plane, the derivatives across it are unknown.
-        if dimension(part.leaf) == 3:
-            derived = vortex_quantities(_gradient(part, columns["U"][:]), missing)
-            part.attach(derived)
+    # On a plane, the derivatives across it are unknown.
+    volumes = [
+        (part, columns["U"])
+        for part, columns in zip(scene.parts, scene.flow.columns)
+        if dimension(part.leaf) == 3
+    ]
+    for part, velocity in volumes:
+        part.attach(vortex_quantities(_gradient(part, velocity[:]), missing))
+    ghosted = any(part.leaf.GetCellGhostArray() for part, _ in volumes)
+    holders, with_ghosts = reader.ranks.sum([bool(volumes), ghosted])
+    if holders > 1 and not with_ghosts:
+        reader.say(
+            f"The input has no ghost cells, so what is derived ({', '.join(missing)}) is less "
+            "accurate along the borders between ranks. Put the Ghost Cells filter first."
+        )
     return Inventory(copy, reader.ranks)
 
 
