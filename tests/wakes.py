@@ -150,13 +150,13 @@ def leaves(data):
 
 
 def get(data, name="WakeCluster"):
-    """An array, from cells or else points, joined over all blocks; None if there is none."""
+    """An array on cells or else points: a view, or a copy joined over blocks; None if absent."""
     found = [
         vtk_to_numpy(leaf.GetCellData().GetArray(name) or leaf.GetPointData().GetArray(name))
         for leaf in leaves(data)
         if leaf.GetCellData().HasArray(name) or leaf.GetPointData().HasArray(name)
     ]
-    return np.concatenate(found) if found else None
+    return np.concatenate(found) if len(found) > 1 else next(iter(found), None)
 
 
 def as_points(points):

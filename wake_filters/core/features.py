@@ -33,7 +33,10 @@ def _tangential(y: int, z: int) -> _Formula:
 
 
 def _stress_rr(rows: Array, cos: Array, sin: Array) -> Array:
-    return cos**2 * rows[1] + sin**2 * rows[2] + 2 * cos * sin * rows[4]
+    """Written so that on the axis, where cos and sin are 0, it is the mean over all directions."""
+    return (rows[1] + rows[2] + (cos**2 - sin**2) * (rows[1] - rows[2])) / 2 + 2 * cos * sin * rows[
+        4
+    ]
 
 
 def _stress_rt(rows: Array, cos: Array, sin: Array) -> Array:

@@ -22,6 +22,7 @@ from .tubes import Tube
 from .wake_probe import Verdict, WakeProbe
 
 _SPEED_TOLERANCE = 0.05
+_K_TOLERANCE = 0.15
 _TURN_TOLERANCE = 5.0
 _TURNED_AWAY = 15.0
 _ENOUGH_SITES = 24
@@ -94,20 +95,25 @@ class Monitor:
         features, inflow = self._model.features, self._inflow
         values = self._ambient.values(flow, features.quantities)
         good = valid(values)
-        if good.sum() < _ENOUGH_SITES:
+        if np.count_nonzero(good) < _ENOUGH_SITES:
             return False
         excess = np.where(good, values - self._expected, np.nan)
-        typical = median(excess)
-        wind = inflow.at_hub[:3] + typical[:3]
+        wind = inflow.at_hub[:3] + median(excess[:3])
         turn = angle_between(wind, inflow.at_hub[:3]) if wind.any() else 0.0
         if turn > _TURNED_AWAY:
             self._refuse_turned(wind)
-        gain = self._farm.frame.axes[0] @ excess[:3] / inflow.speed
+        if "k" in features.names:
+            # Other turbines' wakes raise k in places. Another wind changes it everywhere.
+            added = self._scaled_k(excess, inflow)
+            lower, calm = np.count_nonzero(added < -_K_TOLERANCE), added < _K_TOLERANCE
+            if 2 * lower > good.sum() or calm.sum() < 0.15 * good.sum():
+                return True
+            good = calm
+        gain = np.where(good, self._farm.frame.axes[0] @ excess[:3] / inflow.speed, np.nan)
         return bool(
             turn > _TURN_TOLERANCE
             or abs(upper_mode(gain[good], LEAST_SPREAD)[0]) > _SPEED_TOLERANCE
             or any(abs(median(gain[band])) > self._band_tolerance for band in self._bands)
-            or ("k" in features.names and abs(self._scaled_k(typical, inflow)) > 0.15)
         )
 
     def _scaled_k(self, excess: Array, inflow: Inflow) -> Array:

@@ -16,6 +16,7 @@ from .settings import require_count
 from .threads import each, inner
 
 MAX_BINS = 4096
+_WILD_SITES = 4
 NO_DATA = "no valid data"
 
 Rows = Callable[[Piece], Array]
@@ -100,18 +101,24 @@ class StatisticsSum:
         return Statistics(clusters, pdfs, history)
 
     def _find_ranges(self, step: Labelled, rows: Rows, pieces: list[Piece]) -> Array:
-        """(arrays, 2): the first step's values, with room for the later steps'."""
+        """(arrays, 2): the first step's values but for a few wild ones, with room for more."""
+        outliers = _WILD_SITES + 1
+
+        def lowest(values: Array) -> Array:
+            padded = np.pad(values, ((0, 0), (0, 0), (0, outliers)), constant_values=np.inf)
+            return np.partition(padded, outliers - 1, axis=2)[..., :outliers]
 
         def extremes(piece: Piece) -> Array:
             number, chunk = piece
-            values = rows(piece).astype(float)
-            counts = (step.sizes.weights[number][chunk] > 0) & (step.labels[number][chunk] > 0)
-            values = np.where(counts & np.isfinite(values), values, np.nan)
-            return np.array([np.fmin.reduce(values, axis=1), -np.fmax.reduce(values, axis=1)])
+            values, counted = rows(piece), step.sizes.counted[number]
+            counts = (step.labels[number][chunk] > 0) & (counted is None or counted[chunk])
+            return lowest(np.where(counts & np.isfinite(values), [values, -values], np.inf))
 
-        nothing = np.full((2, len(self._arrays)), np.inf)
-        lowest = step.flow.mesh.ranks.min(np.fmin.reduce([nothing, *each(extremes, pieces)]))
-        low, high = np.where(np.isfinite(lowest), lowest, 0) * [[1], [-1]]
+        nothing = np.zeros((2, len(self._arrays), 0))
+        own = lowest(np.concatenate([nothing, *each(extremes, pieces)], axis=2))
+        ends = np.sort(lowest(np.concatenate(step.flow.mesh.ranks.gather(own), axis=2)))
+        ends = np.where(np.isfinite(ends[..., -1]), ends[..., -1], ends[..., 0])
+        low, high = np.sort(np.where(np.isfinite(ends), ends, 0) * [[1], [-1]], axis=0)
         room = np.where(high > low, 0.1 * (high - low), np.maximum(np.abs(high), 1))
         return np.column_stack([low - room, high + room])
 
