@@ -23,6 +23,7 @@ class Run:
     def __init__(self, programs, inputs, launch):
         self.folder = programs.scratch
         programs.env["PYTHONPATH"] += f":{ROOT}"
+        programs.env["OMP_NUM_THREADS"] = "1"
         words = PIPELINES, PLUGIN, inputs, self.folder
         options = {"ranks": LAUNCHES.get(launch), "timeout": 240}
         if launch == "pvserver":
@@ -53,7 +54,7 @@ def parallel(request, paraview_folder, tmp_path_factory, display, inputs):
 
 
 def test_the_data_is_really_shared_out(parallel):
-    for case in ("cells", "points", "seams", "ghosts", "foam"):
+    for case in ("cells", "points", "seams", "ghosts", "foam", "redistributed"):
         shares = [len(np.load(path)["id"]) for path in parallel.folder.glob(f"{case}-labels-0.*")]
         assert len(shares) > 1
         assert max(shares) < 0.9 * sum(shares)
@@ -62,7 +63,7 @@ def test_the_data_is_really_shared_out(parallel):
 
 def test_labels_agree_site_by_site(serial, parallel):
     compared = [name for name in serial.outputs if "-labels" in name]
-    assert len(compared) == 14
+    assert len(compared) == 15
     for name in compared:
         alone, shared = serial.outputs[name], parallel.outputs[name]
         assert np.array_equal(alone["id"], shared["id"]), name

@@ -62,6 +62,12 @@ measure("farm", read("farm.vtm"), LayoutFile=f"{cases}/farm.csv")
 measure("paper_points", points, Method="Paper", **ROTOR)
 measure("paper_ghosts", ghosts, Method="Paper", **ROTOR)
 
+# An irregular mesh, where rounding and ties could sway the sample.
+sample = Path(plugin).parents[1] / "examples" / "sample" / "farm"
+numbered = pv.GenerateIds(Input=pv.OpenDataFile(str(sample / "hub.vtp")), ArrayName="id")
+spread = pv.GhostCellsGenerator(Input=pv.RedistributeDataSet(Input=numbered))
+measure("redistributed", spread, LayoutFile=str(sample / "layout.csv"))
+
 model = f"{results}/cells.wakemodel"
 pv.SaveData(model, proxy=train)
 keep("file-labels", pv.ApplyWakeClusters(Input=foam, ModelFile=model))
