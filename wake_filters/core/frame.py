@@ -52,8 +52,13 @@ class Frame:
         return np.array([x, y, np.cross(x, y)])
 
     @cached_property
+    def height_axis(self) -> Array:
+        """Times an offset from the origin, it gives the height."""
+        return unit(self.up) * self.has_height / self.length
+
+    @cached_property
     def _matrix(self) -> Array:
-        return np.vstack([self.axes, unit(self.up) * self.has_height]) / self.length
+        return np.vstack([self.axes / self.length, self.height_axis])
 
     def place(self, offsets: Array) -> Array:
         """Rows x, y, z and height for (3, n) offsets from the origin."""

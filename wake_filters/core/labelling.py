@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from .aliases import Array, Say
+from .calm import Sieve, can_be_sifted
 from .errors import DataError
 from .features import Features
 from .geometry import Geometry
@@ -38,6 +39,7 @@ class Labeller:
         # Held so that the mesh keeps them, and shares them with other filters.
         self._monitor: Monitor | None = None
         self._geometry: Geometry | None = None
+        self._sieve: Sieve | None = None
         self._projector: Projector | None = None
 
     def label(
@@ -50,7 +52,7 @@ class Labeller:
         """For each block, the output arrays by name. A lone block's labels can go `into`."""
         model, mesh = self.model, flow.mesh
         if mesh is not self._mesh:
-            self._monitor = self._geometry = self._projector = None
+            self._monitor = self._geometry = self._sieve = self._projector = None
             self._mesh = mesh
         outputs = [{LABELS: np.empty(block.sites.count, np.uint8)} for block in mesh.blocks]
         if into is not None and outputs:
@@ -64,7 +66,7 @@ class Labeller:
         if self._is_uniform(flow):
             self._label_uniform(flow, outputs)
         else:
-            self._label_wake(flow, outputs)
+            self._label_wake(flow, outputs, sift=not confidence)
         for block, arrays in zip(mesh.blocks, outputs):
             for array in arrays.values() if block.hidden is not None else ():
                 array[block.hidden] = 0
@@ -81,7 +83,7 @@ class Labeller:
             if CONFIDENCE in outputs[number]:
                 outputs[number][CONFIDENCE][chunk] = moving
 
-    def _label_wake(self, flow: Flow, outputs: list[dict[str, Array]]) -> None:
+    def _label_wake(self, flow: Flow, outputs: list[dict[str, Array]], sift: bool) -> None:
         model, mesh = self.model, flow.mesh
         quantities = model.features.quantities
         if missing := [name for name in quantities if name not in flow.sources]:
@@ -95,19 +97,26 @@ class Labeller:
 
         def fill(piece: Piece) -> None:
             number, chunk = piece
-            arrays, block = outputs[number], geometry.blocks[number]
+            arrays, places = outputs[number], geometry.of(piece)
             values = {name: flow.columns[number][name][chunk] for name in quantities}
-            rows = nearest.features(values, block, chunk)
+            rows = nearest.features(values, places)
             arrays[LABELS][chunk] = labels = nearest.label(rows, values["U"])
             if CONFIDENCE in arrays:
                 arrays[CONFIDENCE][chunk] = nearest.confidence(rows) * (labels > 0)
             if TURBINE in arrays:
                 in_wake = labels > BACKGROUND
                 arrays[TURBINE][chunk] = (
-                    in_wake if block.rotors is None else in_wake * block.rotors[chunk]
+                    in_wake if places.rotors is None else in_wake * places.rotors
                 )
 
-        each(fill, mesh.chunks)
+        pieces = mesh.chunks
+        if sift and can_be_sifted(mesh, model):
+            # Not through the mesh: ranks with few sites skip this, and would miss the exchange.
+            self._sieve = self._sieve or Sieve(mesh, model)
+            pieces = self._sieve.unproved(flow, nearest)
+            for arrays in outputs:
+                arrays[LABELS].fill(BACKGROUND)
+        each(fill, pieces)
 
     def _under(self, conditions: Conditions) -> NearestCentroid:
         inflow, trained = conditions.inflow, self.model.survey.inflow

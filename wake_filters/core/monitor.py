@@ -46,7 +46,7 @@ class Monitor:
         self._wakes = WakeProbe(mesh, farm)
         columns = draw_columns(mesh, farm, NEARBY, 256, 16_384)
         clear = np.flatnonzero(farm.in_wakes(farm.frame.place(columns.offsets)).clearance >= 1)
-        self._ambient = columns.subset(clear[:_MOST_SITES], mesh.ranks)
+        self._ambient = columns.subset(clear[:: len(clear) // _MOST_SITES + 1], mesh.ranks)
         placed = farm.frame.place(self._ambient.offsets)
         self._expected = inflow.at(placed)
         height = height_over(inflow.terrain, placed)[0]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from .aliases import Array
-from .geometry import LEVELS, BlockGeometry
+from .geometry import LEVELS, Places
 from .inflow import Inflow
 from .model import Model, Scaling
 from .projection import along_frame, rotations
@@ -18,55 +20,50 @@ class NearestCentroid:
     def __init__(self, model: Model, inflow: Inflow) -> None:
         self.inflow = inflow
         self._model = model
-        features = model.features
-        per_unit = inflow.speed ** -features.speed_powers.astype(float)
+        per_unit = inflow.speed ** -model.features.speed_powers.astype(float)
         self._scaling = Scaling(model.scaling.offsets / per_unit, model.scaling.gains * per_unit)
         # The nearest centroid c is the one with the highest c.z - c.c / 2.
         weights = model.centres * self._scaling.gains
         bias = -weights @ self._scaling.offsets - (model.centres**2).sum(axis=1) / 2
         bias[0] += model.margin / 2
-        self._scores = np.column_stack([weights, bias]).astype(np.float32)
+        self.scores: Array = np.column_stack([weights, bias]).astype(np.float32)
+        """(clusters, features + 1): times the features and a 1, it gives each cluster's score."""
         self._labels = np.arange(1, len(bias) + 1, dtype=np.uint8)[:, None]
-        self._rotations = rotations(features, model.projection, np.float32)
+        self._rotations = rotations(model.features, model.projection, np.float32)
         self._main_axis = int(np.abs(inflow.at_hub[:3]).argmax())
 
-        def tables(rows: Array) -> dict[str, Array]:
-            return {
-                name: np.ascontiguousarray(rows[own].T.squeeze(), np.float32)
-                for name, own in features.rows.items()
-            }
+        self._by_level = inflow.at_heights(LEVELS) * model.subtracts_inflow
+        self._profile = self._table(self._by_level)
+        self._hills = None
+        if model.subtracts_inflow and inflow.terrain:
+            shares = inflow.terrain.trend_share(LEVELS).astype(np.float32)
+            self._hills = self._table(inflow.terrain.fine_trend), shares[:, None]
 
-        subtracts = model.subtracts_inflow
-        self._profiles = tables(inflow.at_heights(LEVELS)) if subtracts else {}
-        terrain = inflow.terrain if subtracts else None
-        self._trends = tables(terrain.fine_trend) if terrain else {}
-        self._trend_shares = terrain.trend_share(LEVELS).astype(np.float32) if terrain else LEVELS
-
-    def features(self, values: dict[str, Array], geometry: BlockGeometry, chunk: slice) -> Array:
+    def features(self, values: dict[str, Array], places: Places) -> Array:
         """The features less the inflow's, in rows, and a last row of ones."""
-        residuals = {name: np.asarray(array, np.float32) for name, array in values.items()}
-        levels = geometry.levels[chunk].astype(np.intp)
-        for name, profile in self._profiles.items():
-            free = profile.take(levels, axis=0, mode="wrap")
-            if geometry.pixels is not None:
-                trend = self._trends[name].take(geometry.pixels[chunk], axis=0)
-                free += (trend.T * self._trend_shares.take(levels)).T
-            residuals[name] = np.subtract(residuals[name], free, out=free)
-        rows = np.empty((self._scores.shape[1], chunk.stop - chunk.start), np.float32)
+        features, levels = self._model.features, places.levels.astype(np.intp)
+        free = self._profile.take(levels, axis=0, mode="wrap")
+        if self._hills is not None and places.pixels is not None:
+            trend, shares = self._hills
+            free += trend.take(places.pixels, axis=0) * shares.take(levels, axis=0)
+        residuals = {
+            name: np.subtract(turned, free.T[features.rows[name]], dtype=np.float32, order="C")
+            for name, turned in along_frame(values, self._rotations).items()
+        }
+        rows = np.empty((self.scores.shape[1], len(levels)), np.float32)
         rows[-1] = 1
-        cos, sin = geometry.cos_sin(chunk)
-        self._model.features.fill(rows, along_frame(residuals, self._rotations), cos, sin)
+        features.fill(rows, residuals, *places.cos_sin())
         return rows
 
     def label(self, rows: Array, velocity: Array) -> Array:
         """0 where a value is not finite or the fluid is exactly at rest."""
-        scores = product(self._scores, rows)
-        best = scores.max(axis=0)
+        scores = product(self.scores, rows)
+        best = np.maximum.reduce(scores)
         wins = (scores == best).view(np.uint8)
         wins *= self._labels
-        labels = wins.max(axis=0)
+        labels = np.maximum.reduce(wins)
         labels *= np.isfinite(best)
-        if labels.max() > 1 and not velocity[:, self._main_axis].all():
+        if not velocity[:, self._main_axis].all():
             labels *= velocity.any(axis=1)
         return labels
 
@@ -81,3 +78,22 @@ class NearestCentroid:
             runner_up = np.minimum(runner_up, np.maximum(nearest, squared))
             nearest = np.minimum(nearest, squared)
         return np.nan_to_num(1 - np.sqrt(nearest / runner_up))
+
+    def inflow_range(self, levels: Array) -> tuple[Array, Array]:
+        """Bounds, (components, n), on what is subtracted anywhere between (2, n) levels."""
+        ends, travel = (
+            table.take(levels, 1, mode="clip") for table in (self._by_level, self._travel)
+        )
+        middle, reach = ends.mean(axis=1), (travel[:, 1] - travel[:, 0]) / 2
+        return middle - reach, middle + reach
+
+    @cached_property
+    def _travel(self) -> Array:
+        """How far each component has gone up and down, from the lowest level to each."""
+        return np.abs(np.diff(self._by_level, prepend=self._by_level[:, :1])).cumsum(axis=1)
+
+    def _table(self, rows: Array) -> Array:
+        """(n, components) along the frame's axes, from (components, n) along the data's."""
+        values = {name: rows[own].T.squeeze() for name, own in self._model.features.rows.items()}
+        turned = np.vstack(list(along_frame(values, self._rotations).values()))
+        return np.ascontiguousarray(turned.T, np.float32)

@@ -22,18 +22,19 @@ from .threads import each, product
 
 
 def rotations(features: Features, farm: Farm, dtype: Any) -> dict[str, Array]:
-    """For each quantity that has directions, the matrix that takes it along the frame's axes."""
+    """The matrices that take quantities along the frame's axes, for those that need turning."""
+    turned = not np.array_equal(farm.frame.axes, np.eye(3))
     return {
         name: rotation(name, farm.frame.axes).astype(dtype)
         for name in features.quantities
-        if width(name) > 1
+        if width(name) > 1 and turned
     }
 
 
 def along_frame(values: Mapping[str, Array], matrices: Mapping[str, Array]) -> dict[str, Array]:
     """Quantities as the data holds them, (n,) or (n, components), to rows in the frame."""
     return {
-        name: product(matrices[name], array.T) if name in matrices else array[None]
+        name: product(matrices[name], array.T) if name in matrices else np.atleast_2d(array.T)
         for name, array in values.items()
     }
 
@@ -55,7 +56,7 @@ class Projector:
         if into is None:
             into = np.empty((len(self.features.names), chunk.stop - chunk.start), self._dtype)
         values = {name: flow.columns[number][name][chunk] for name in self.features.quantities}
-        cos, sin = self._geometry.blocks[number].cos_sin(chunk)
+        cos, sin = self._geometry.of(piece).cos_sin()
         self.features.fill(into, along_frame(values, self._matrices), cos, sin)
         return into
 

@@ -77,5 +77,6 @@ def bin_index(values: Array, start: float, per_unit: float, count: int) -> Array
     """Each value's bin, where the first and last of `count` bins reach on for ever."""
     scaled = values - start
     scaled *= per_unit
-    # Through the integers, which also gives NaN a bin.
-    return np.clip(np.clip(scaled, 0, count - 1, out=scaled).astype(np.int32), 0, count - 1)
+    # Unlike clip, these give NaN a bin too.
+    np.fmax(scaled, 0, out=scaled)
+    return np.fmin(scaled, count - 1, out=scaled).astype(np.int32)

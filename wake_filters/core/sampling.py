@@ -101,16 +101,18 @@ def draw(mesh: Mesh, box: Array, origin: Array, strata: Strata, quota: int, budg
     found = each(lambda chunk: strata(offsets[:, chunk]), chunks(len(tickets)))
     stratum = np.concatenate([np.zeros(0, np.int32), *found]).astype(np.int32)
 
-    own = np.sort(_lowest_tickets(stratum, tickets, quota))
-    blocks, starts = np.unique(numbers[own], return_index=True)
-    shares = list(zip(blocks.tolist(), np.split(indices[own], starts[1:])))
+    best = _lowest_tickets(stratum, tickets, quota)
+    offered = np.zeros(len(stratum), bool)
+    offered[best] = True
+    own = np.flatnonzero(offered)
+    starts = np.flatnonzero(np.diff(numbers[own], prepend=-1))
+    shares = list(zip(numbers[own[starts]].tolist(), np.split(indices[own], starts[1:])))
+    if mesh.ranks.size == 1:
+        return Draw(offsets.take(best, axis=1), stratum[best], shares, np.cumsum(offered)[best] - 1)
     offers = mesh.ranks.gather([stratum[own], tickets[own], offsets.take(own, axis=1)])
     stratum, tickets, offsets = (np.concatenate(part, axis=-1) for part in zip(*offers))
-    everyone = np.arange(len(stratum))
-    chosen = _lowest_tickets(stratum, tickets, quota) if len(offers) > 1 else everyone
-    # In the order of the tickets, any leading part of a draw is a fair sample too.
-    chosen = chosen[np.argsort(_key(tickets[chosen], stratum[chosen]))]
-    return Draw(offsets, stratum, shares, everyone).subset(chosen, mesh.ranks)
+    everyone = Draw(offsets, stratum, shares, np.arange(len(stratum)))
+    return everyone.subset(_lowest_tickets(stratum, tickets, quota), mesh.ranks)
 
 
 def draw_evenly(mesh: Mesh, origin: Array, most: int) -> Draw:
@@ -154,14 +156,10 @@ def _candidates(mesh: Mesh, lottery: Lottery, budget: int) -> tuple[Array, Array
     )
 
 
-def _key(major: Array, minor: Array) -> Array:
-    return major.astype(np.uint64) << np.uint64(32) | minor.astype(np.uint64)
-
-
 def _lowest_tickets(strata: Array, tickets: Array, quota: int) -> Array:
     """The indices of each stratum's `quota` lowest tickets. Sites that coincide count once."""
     index = np.flatnonzero(strata >= 0)
-    keys = _key(strata[index], tickets[index])
+    keys = strata[index].astype(np.uint64) << np.uint64(32) | tickets[index]
     order = np.argsort(keys)
     keys = keys[order]
     distinct = np.ones(len(keys), bool)

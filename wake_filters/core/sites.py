@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .aliases import Array, Index
-from .threads import CHUNK, chunks, each
+from .threads import CHUNK, TILE, chunks, each
 
 _LATTICE_STEPS = 8192
 
@@ -77,6 +77,10 @@ class Sites(ABC):
     def one_in(self, thinning: int, lottery: Lottery) -> Array:
         """The indices of about one in `thinning` of the sites in the lottery's box."""
 
+    @abstractmethod
+    def tile_ranges(self, direction: Array, origin: Array) -> Array:
+        """Bounds, (2, tiles), on `direction` times the offsets from `origin` in each tile."""
+
 
 class ScatteredSites(Sites):
     """Sites at `origin + points`, where `points` is (n, 3)."""
@@ -114,6 +118,17 @@ class ScatteredSites(Sites):
             return np.flatnonzero(wins) + chunk.start
 
         return np.concatenate(each(winners, chunks(self.count, 2 * CHUNK)))
+
+    def tile_ranges(self, direction: Array, origin: Array) -> Array:
+        def extremes(chunk: slice) -> Array:
+            along = np.einsum("i,in->n", direction.astype(self._rows.dtype), self._rows[:, chunk])
+            starts = np.arange(0, len(along), TILE)
+            return np.array([np.fmin.reduceat(along, starts), np.fmax.reduceat(along, starts)])
+
+        found = np.concatenate(each(extremes, chunks(self.count, 4 * CHUNK)), axis=1)
+        largest = np.abs(self.bounds - self._origin).max(axis=0)
+        rounding = 4 * np.finfo(found.dtype).eps * np.abs(direction) @ largest
+        return found + [[-rounding], [rounding]] + direction @ (self._origin - origin)
 
 
 class GridSites(Sites):
@@ -168,3 +183,15 @@ class GridSites(Sites):
         along = start[:, None] + np.arange(0, len(i), thinning)
         lines = (k[:, None] * len(self._axes[1]) + j).reshape(-1, 1)
         return (lines * len(self._axes[0]) + along)[along <= i[-1]]
+
+    def tile_ranges(self, direction: Array, origin: Array) -> Array:
+        x, y, z = (axis * share for axis, share in zip(self._axes, direction @ self._direction))
+        lines = np.add.outer(z, y).ravel() + direction @ (self._origin - origin)
+        starts = np.arange(0, self.count, TILE)
+        first, last = starts // len(x), (np.minimum(starts + TILE, self.count) - 1) // len(x)
+        return np.array(
+            [
+                merge(merge.reduceat(lines, first), lines[last]) + merge.reduce(x)
+                for merge in (np.minimum, np.maximum)
+            ]
+        )

@@ -57,7 +57,7 @@ class InflowGauge:
         self._farm = farm
         self._terrain = terrain
         reach, columns = (_EVERYWHERE, _TERRAIN_COLUMNS) if terrain else (NEARBY, _COLUMNS)
-        self.draw: Draw = draw_columns(mesh, farm, reach, columns, 200 * columns)
+        self.draw: Draw = draw_columns(mesh, farm, reach, columns, 120 * columns)
 
     def measure(self, flow: Flow, features: Features) -> Inflow | None:
         sample = self.draw.read(flow, features.quantities)
@@ -153,7 +153,7 @@ def _over_terrain(
         return flat
     if find_terrain(nearby, farm, plan_raster(flow.mesh, farm, NEARBY, _COLUMNS // 4)) is None:
         return flat
-    whole = draw_columns(flow.mesh, farm, _EVERYWHERE, _TERRAIN_COLUMNS, 200 * _TERRAIN_COLUMNS)
+    whole = draw_columns(flow.mesh, farm, _EVERYWHERE, _TERRAIN_COLUMNS, 120 * _TERRAIN_COLUMNS)
     sample = whole.read(flow, features.quantities)
     terrain = find_terrain(
         sample, farm, plan_raster(flow.mesh, farm, _EVERYWHERE, _TERRAIN_COLUMNS)

@@ -12,7 +12,8 @@ import numpy as np
 
 from .aliases import Array
 
-CHUNK = 32_768
+TILE = 4096
+CHUNK = 8 * TILE
 # Past this, threads mostly wait for the interpreter's lock.
 _MAX_THREADS = 8
 # OpenBLAS starts threads of its own above this many multiplications, and they fight with ours.
