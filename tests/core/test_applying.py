@@ -167,3 +167,27 @@ except wake_filters.WakeError as error:
     said = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "wake-clusters install" in said
     assert (np.load(tmp_path / "labels.npy")[core(points)] == 5).all()
+
+
+@pytest.mark.parametrize("method", ["Robust", "Paper"])
+@pytest.mark.parametrize("seed", range(3))
+def test_skipping_calm_tiles_changes_no_label(seed, method):
+    rng = np.random.default_rng(seed)
+    points = lattice(BOX, 12)
+    points = points[np.lexsort(points.T)]
+    velocity, k = Wake(shear=0.1 * seed, gusts=0.015)(points)
+    odd = rng.choice(len(k), 12, replace=False)
+    velocity[odd[:3]] *= 0.4
+    velocity[odd[3:5]], velocity[odd[5], 2], k[odd[6]], k[odd[7:]] = 0, np.nan, np.inf, 1.5
+    turn = Rotation.random(random_state=seed).as_matrix()
+    field = Field(points @ turn.T, velocity @ turn.T, k)
+    model = wake_filters.train(
+        field,
+        rotor_axis=turn[:, 0],
+        up_direction=turn[:, 2],
+        rotor_diameter=DIAMETER,
+        method=method,
+    )
+    site_by_site = wake_filters.apply(field, model, compute_confidence=True)["WakeCluster"]
+    assert (labels(field, model) == site_by_site).all()
+    assert (site_by_site[odd[3:7]] == 0).all()

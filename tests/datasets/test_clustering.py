@@ -85,7 +85,7 @@ def test_sites_of_a_turned_grid_are_where_vtk_puts_them(kind, on_cells):
     image.SetExtent(3, 9, -2, 4, 1, 4)
     image.SetDirectionMatrix(0.6, -0.8, 0, 0.8, 0.6, 0, 0, 0, 1)
     data, origin = PLAIN[kind](image), np.array([5.0, 6, 7])
-    sites, expected = sites_of(Part(data, on_cells)), positions(data, on_cells) - origin
+    sites, expected = sites_of(Part(data, on_cells), np.ones(3)), positions(data, on_cells) - origin
     assert sites.offsets(slice(5, 50), origin).T == pytest.approx(expected[5:50], abs=1e-3)
     assert sites.offsets(np.array([40, 3]), origin).T == pytest.approx(expected[[40, 3]], abs=1e-3)
 

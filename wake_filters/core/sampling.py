@@ -101,7 +101,7 @@ def draw(mesh: Mesh, box: Array, origin: Array, strata: Strata, quota: int, budg
     found = each(lambda chunk: strata(offsets[:, chunk]), chunks(len(tickets)))
     stratum = np.concatenate([np.zeros(0, np.int32), *found]).astype(np.int32)
 
-    best = _lowest_tickets(stratum, tickets, quota)
+    best = _lowest_tickets(stratum, tickets, offsets, quota)
     offered = np.zeros(len(stratum), bool)
     offered[best] = True
     own = np.flatnonzero(offered)
@@ -112,7 +112,7 @@ def draw(mesh: Mesh, box: Array, origin: Array, strata: Strata, quota: int, budg
     offers = mesh.ranks.gather([stratum[own], tickets[own], offsets.take(own, axis=1)])
     stratum, tickets, offsets = (np.concatenate(part, axis=-1) for part in zip(*offers))
     everyone = Draw(offsets, stratum, shares, np.arange(len(stratum)))
-    return everyone.subset(_lowest_tickets(stratum, tickets, quota), mesh.ranks)
+    return everyone.subset(_lowest_tickets(stratum, tickets, offsets, quota), mesh.ranks)
 
 
 def draw_evenly(mesh: Mesh, origin: Array, most: int) -> Draw:
@@ -156,7 +156,7 @@ def _candidates(mesh: Mesh, lottery: Lottery, budget: int) -> tuple[Array, Array
     )
 
 
-def _lowest_tickets(strata: Array, tickets: Array, quota: int) -> Array:
+def _lowest_tickets(strata: Array, tickets: Array, offsets: Array, quota: int) -> Array:
     """The indices of each stratum's `quota` lowest tickets. Sites that coincide count once."""
     index = np.flatnonzero(strata >= 0)
     keys = strata[index].astype(np.uint64) << np.uint64(32) | tickets[index]
@@ -164,6 +164,9 @@ def _lowest_tickets(strata: Array, tickets: Array, quota: int) -> Array:
     keys = keys[order]
     distinct = np.ones(len(keys), bool)
     distinct[1:] = keys[1:] != keys[:-1]
+    # Which of the sites that share a ticket is kept must not depend on their order.
+    tied = np.flatnonzero(~(distinct & np.roll(distinct, -1)))
+    order[tied] = order[tied[np.lexsort((*offsets[:, index[order[tied]]], keys[tied]))]]
     index = index[order[distinct]]
     ranked = strata[index]
     within_quota = np.ones(len(index), bool)

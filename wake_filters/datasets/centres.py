@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import product as combinations
 from typing import Any
 
@@ -9,13 +10,23 @@ import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from ..core.aliases import Array
+from ..core.ranks import Ranks
 from ..core.sites import GridSites, ScatteredSites, Sites
 from ..core.threads import CHUNK, chunks, each, product
 from .cell_arrays import cell_lists
 from .parts import Part
 
 
-def sites_of(part: Part) -> Sites:
+def middle_of(parts: Sequence[Part], ranks: Ranks) -> Array:
+    """The origin of all blocks' cell centres, so that they round alike however the mesh is cut."""
+    meshes = [part.leaf for part in parts if part.on_cells and part.leaf.IsA("vtkPointSet")]
+    boxes = np.reshape([mesh.GetPoints().GetBounds() for mesh in meshes], (-1, 3, 2)) * [1, -1]
+    ends = ranks.min(boxes.min(axis=0, initial=np.inf))
+    ends = np.where(np.isfinite(ends), ends, 0)
+    return ((ends[:, 0] - ends[:, 1]) / 2).astype(np.float32)
+
+
+def sites_of(part: Part, middle: Array) -> Sites:
     leaf = part.leaf
     if leaf.IsA("vtkImageData") or leaf.IsA("vtkRectilinearGrid"):
         axes, origin, direction = grid_lines(leaf)
@@ -26,7 +37,7 @@ def sites_of(part: Part) -> Sites:
     if not part.on_cells:
         return ScatteredSites(points)
     # Single precision is enough about a nearby origin, even in map coordinates.
-    origin = np.nan_to_num(points[len(points) // 2])
+    origin = middle.astype(points.dtype)
     rows = np.empty((3, part.count), np.float32)
     if leaf.IsA("vtkStructuredGrid"):
         _structured_centres(rows, points, origin, np.diff(leaf.GetExtent())[::2] + 1)
@@ -61,7 +72,9 @@ def _means(points: Array, origin: Array, corners: Array) -> Array:
     size = corners.shape[1]
     gathered = points.take(corners, axis=0).reshape(len(corners), 3 * size)
     gathered -= np.tile(origin, size)
-    return product(np.tile(np.eye(3, dtype=points.dtype), size) / size, gathered.T)
+    # Redistribute DataSet turns floats into doubles, and that must not change the rounding.
+    single = gathered.astype(np.float32, copy=False)
+    return product(np.tile(np.eye(3, dtype=np.float32), size) / size, single.T)
 
 
 def _listed_centres(

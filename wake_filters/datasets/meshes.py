@@ -15,7 +15,7 @@ from ..core.aliases import Array
 from ..core.mesh import Block, Mesh
 from ..core.ranks import Ranks
 from .cell_arrays import cell_lists, dimension
-from .centres import points_of, sites_of
+from .centres import middle_of, points_of, sites_of
 from .parts import Part
 
 # Points up to this size are checked in full; beyond it, reading them would rival the labelling.
@@ -39,8 +39,9 @@ def _build(parts: Sequence[Part], ranks: Ranks) -> Mesh:
     alone = len(parts) == 1 and ranks.size == 1
     dimensions = [0 if alone else dimension(part.leaf) for part in parts]
     highest = ranks.max(max(dimensions, default=0))
+    middle = middle_of(parts, ranks)
     blocks = [
-        Block(sites_of(part), part.counted(), part.hidden(), patch=bool(own < highest))
+        Block(sites_of(part, middle), part.counted(), part.hidden(), patch=bool(own < highest))
         for part, own in zip(parts, dimensions)
     ]
     return Mesh(blocks, ranks)
