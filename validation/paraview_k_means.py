@@ -11,6 +11,7 @@ def centres(path: str) -> list[list[float]]:
     means = simple.KMeans(
         Input=simple.OpenDataFile(path), AttributeMode="Cell Data", VariablesofInterest=["U", "k"]
     )
+    means.Task = "Model a subset of the data"
     means.UpdatePipeline()
     tables = means.GetClientSideObject().GetOutputDataObject(0).NewIterator()
     tables.InitTraversal()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +19,7 @@ from ..core.errors import DataError, SettingError, WakeError
 from ..core.settings import LARGEST_NUMBER
 from ..datasets.blocks import leaves, shallow_copy
 from .series import Series
-from .vtk_errors import vtk_errors_raised
+from .vtk_errors import vtk_errors_caught
 
 
 def open_series(*paths: Path, time_step: float | None = None) -> Series:
@@ -58,8 +59,8 @@ def _listed(index: Path, entries: Iterable[tuple[float, str]]) -> Series:
     parts = defaultdict(list)
     for time, name in entries:
         parts[float(time)].append(index.parent / name)
-    if not parts:
-        raise DataError(f"{index} lists no time step. Give a series that has at least one.")
+    if not parts or not all(map(math.isfinite, parts)):
+        raise DataError(f"{index} lists no time step, or one without a time. Export it again.")
     times, files = sorted(parts), [file for own in parts.values() for file in own]
     for file in files:
         _require_file(file)
@@ -109,11 +110,14 @@ def _filled(data: Any, path: Path) -> Any:
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:
-        with vtk_errors_raised():
+        with vtk_errors_caught() as errors:
             yield
+        if errors:
+            raise RuntimeError(errors[0])
     except WakeError:
         raise
-    except (ValueError, KeyError, TypeError, SyntaxError, RuntimeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RuntimeError) as error:
+        # PyVista's readers have no error class of their own.
         raise DataError(
             f"{path} cannot be read ({error}). Give a whole, undamaged file of a kind that VTK "
             "reads, such as .pvd, .vtu or .foam."
