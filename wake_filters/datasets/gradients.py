@@ -14,6 +14,7 @@ from ..core.vortices import VORTEX_QUANTITIES, vortex_quantities
 from .cell_arrays import dimension
 from .parts import Part
 from .reader import Inventory, Reader
+from .sizes import cell_sizes
 
 
 def may_derive(features: Sequence[str]) -> bool:
@@ -39,14 +40,24 @@ def with_derived(
     ]
     for part, velocity in volumes:
         part.attach(vortex_quantities(_gradient(part, velocity[:]), missing))
-    ghosted = any(part.leaf.GetCellGhostArray() for part, _ in volumes)
-    holders, with_ghosts = reader.ranks.sum([bool(volumes), ghosted])
+    _warn_of_errors([part.leaf for part, _ in volumes], ", ".join(missing), reader)
+    return Inventory(copy, reader.ranks)
+
+
+def _warn_of_errors(volumes: Sequence[Any], derived: str, reader: Reader) -> None:
+    ghosted = any(leaf.GetCellGhostArray() for leaf in volumes)
+    flat = any(not cell_sizes(leaf).all() for leaf in volumes)
+    holders, with_ghosts, with_flat_cells = reader.ranks.sum([bool(volumes), ghosted, flat])
     if holders > 1 and not with_ghosts:
         reader.say(
-            f"The input has no ghost cells, so what is derived ({', '.join(missing)}) is less "
-            "accurate along the borders between ranks. Put the Ghost Cells filter first."
+            f"The input has no ghost cells, so what is derived ({derived}) is less accurate "
+            "along the borders between ranks. Put the Ghost Cells filter first."
         )
-    return Inventory(copy, reader.ranks)
+    if with_flat_cells:
+        reader.say(
+            f"Some cells have no volume, so what is derived ({derived}) means nothing in them. "
+            "If rounding has flattened them, save the mesh with double-precision points."
+        )
 
 
 def _gradient(part: Part, velocity: Array) -> Array:
@@ -60,6 +71,10 @@ def _gradient(part: Part, velocity: Array) -> Array:
     gradient.SetInputData(bare.leaf)
     gradient.SetInputArrayToProcess(0, 0, 0, int(part.on_cells), "U")
     gradient.SetResultArrayName("gradient")
+    # VTK would report each flat cell, several times over.
+    displayed = gradient.GetGlobalWarningDisplay()
+    gradient.GlobalWarningDisplayOff()
     gradient.Update()
+    gradient.SetGlobalWarningDisplay(displayed)
     result = Part(gradient.GetOutput(), part.on_cells).attributes.GetArray("gradient")
     return vtk_to_numpy(result).reshape(-1, 3, 3)

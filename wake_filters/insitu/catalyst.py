@@ -15,6 +15,7 @@ class CatalystWake:
     """`labelled` is a source for further filters. It holds a partitioned dataset collection."""
 
     def __init__(self, channel: str, recorder: Recorder) -> None:
+        self._name = channel
         self._recorder = recorder
         self._channel = simple.TrivialProducer(registrationName=channel)
         self._extractors: list[Any] = []
@@ -33,6 +34,10 @@ class CatalystWake:
         """Call this from `catalyst_execute`."""
         self._channel.UpdatePipeline(info.time)
         flow = self._channel.GetClientSideObject().GetOutputDataObject(0)
+        if flow.GetClassName() == "vtkDataObject":
+            self._recorder.say(
+                f'The solver gives no mesh named "{self._name}". Set CHANNEL to its name for it.'
+            )
         labelled = self._recorder.step(flow, info.time)
         for extractor in self._extractors:
             extractor.Enable = int(labelled is not None)

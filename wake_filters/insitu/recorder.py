@@ -44,7 +44,7 @@ class Recorder:
     ) -> None:
         self.folder = Path(folder).resolve()
         self._ranks = ranks = world()
-        self._say = say = once(self._print)
+        self.say = say = once(self._print)
         self._arrays = arrays = settings.arrays
         self._source = ModelSource(
             self.folder / MODEL_FILE, os.fspath(model_file), settings, spin_up_time, say, ranks
@@ -69,7 +69,7 @@ class Recorder:
         if model is None:
             return None
         if self._application is None or self._application.model is not model:
-            self._application = Application(model, self._arrays, self._say, self._ranks)
+            self._application = Application(model, self._arrays, self.say, self._ranks)
         return self._application.label(data)
 
     def _record(self, labelled: Any, time: float) -> None:

@@ -64,7 +64,7 @@ measure("paper_ghosts", ghosts, Method="Paper", **ROTOR)
 
 # An irregular mesh, where rounding and ties could sway the sample.
 sample = Path(plugin).parents[1] / "examples" / "sample" / "farm"
-numbered = pv.GenerateIds(Input=pv.OpenDataFile(str(sample / "hub.vtp")), ArrayName="id")
+numbered = pv.GenerateIds(Input=pv.OpenDataFile(str(sample / "hub.vtp")), CellIdsArrayName="id")
 spread = pv.GhostCellsGenerator(Input=pv.RedistributeDataSet(Input=numbered))
 measure("redistributed", spread, LayoutFile=str(sample / "layout.csv"))
 
