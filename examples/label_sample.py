@@ -21,7 +21,7 @@ DIAMETER = 178.3
 def checked(wake_filter: Any, time: float | None = None) -> Any:
     """Run a filter. A failed one raises nothing: its empty output carries the message."""
     wake_filter.UpdatePipeline(time)
-    if "WakeClusterError" in wake_filter.FieldData.keys():  # noqa: SIM118
+    if wake_filter.FieldData.GetArray("WakeClusterError") is not None:
         sys.exit(f"{wake_filter.GetXMLLabel()} has failed; see the message above.")
     return wake_filter
 

@@ -112,8 +112,7 @@ def labels(labelled: Any, name: str, first: int, last: int) -> Any:
 
 def render_view() -> Any:
     return pv.CreateRenderView(
-        UseFXAA=1,
-        UseColorPaletteForBackground=0, Background=PAPER, OrientationAxesVisibility=0
+        UseFXAA=1, UseColorPaletteForBackground=0, Background=PAPER, OrientationAxesVisibility=0
     )
 
 
@@ -172,6 +171,9 @@ def main() -> None:
     for build in (plane, regions, charts, farm):
         build()
         pv.RenderAllViews()
+        for source in pv.GetSources().values():
+            if source.FieldData.GetArray("WakeClusterError") is not None:
+                sys.exit(f"A filter has failed, so {build.__name__}.pvsm is left as it was.")
         pv.SaveState(str(states / f"{build.__name__}.pvsm"))
         if build is regions:
             save_picture(images / "regions.png")

@@ -22,8 +22,8 @@ _MODEL_FILE = file(
     "wakemodel",
     "Wake models",
     'A saved model, or the word "reference" for the shipped one, which needs your rotor. If '
-    "empty, the model comes from the Model input (right-click, Change Input), or else from the input's "
-    "field data.",
+    "empty, the model comes from the Model input (right-click, Change Input), or else from the "
+    "input's field data.",
 )
 _OVERRIDE = switch(
     "Override Rotor",

@@ -42,7 +42,7 @@ class WakeFeatures(_AboutAxis):
         self.projection.project(inputs[0], outputs[0])
 
 
-@wake_filter("Wake Feature Analysis", common.rotor_handle(), hints='<View type="SpreadSheetView"/>')
+@wake_filter("Wake Feature Analysis", common.rotor_handle(), first_table="Suggestion")
 class WakeFeatureAnalysis(_AboutAxis):
     """Find which features matter and how many clusters there are, at the current time step."""
 

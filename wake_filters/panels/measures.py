@@ -15,8 +15,6 @@ from .base import Study, WakeFilter
 from .properties import Property, count
 from .registration import wake_filter
 
-_SPREADSHEET = '<View type="SpreadSheetView" port="0"/>'
-
 
 class _Measure(WakeFilter):
     """Measures the current step, or the whole series once. The first rank holds the results."""
@@ -45,7 +43,7 @@ class _Measure(WakeFilter):
                 (fill_table if output.IsA("vtkTable") else fill_lines)(output, found)
 
 
-@wake_filter("Wake Cluster Statistics", hints=_SPREADSHEET)
+@wake_filter("Wake Cluster Statistics", first_table="Clusters")
 class WakeClusterStatistics(_Measure):
     """Give each cluster's size and energy, and the mean, spread and PDF of any array in it."""
 
@@ -69,7 +67,7 @@ class WakeClusterStatistics(_Measure):
         return StatisticsStudy(values["Arrays"], values["NumberOfBins"], arrays, self.say, world())
 
 
-@wake_filter("Wake Metrics", hints=_SPREADSHEET)
+@wake_filter("Wake Metrics", first_table="Rotors")
 class WakeMetrics(_Measure):
     """Give each rotor's near-wake length and meander, and its wake by downstream station."""
 

@@ -24,6 +24,7 @@ class Property:
     domain: str = ""
     hints: str = ""
     advanced: bool = False
+    hidden: bool = False
 
     @property
     def name(self) -> str:
@@ -42,12 +43,13 @@ class Property:
     def xml(self) -> str:
         many = isinstance(self.default, (tuple, list))
         values = list(self.default) if many else [self.default]
+        place = "advanced" if self.advanced else "default"
         attributes = {
             "name": self.name,
             "label": self.label,
             "command": f"Set{self.name}",
             "number_of_elements": len(values),
-            "panel_visibility": "advanced" if self.advanced else "default",
+            "panel_visibility": "never" if self.hidden else place,
         }
         if values:
             delimiter = ";" if self.kind is str else " "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, Callable
 
 from paraview.util.vtkAlgorithm import smhint, smproperty, smproxy
@@ -19,8 +20,11 @@ def with_properties(cls: Any) -> str:
     return "".join(declared.xml() for declared in cls.properties)
 
 
-def wake_filter(label: str, extra_xml: str = "", hints: str = "") -> Callable[[Any], Any]:
-    """Put a filter in the menu. The first paragraph of its docstring is its help."""
+def wake_filter(label: str, extra_xml: str = "", first_table: str = "") -> Callable[[Any], Any]:
+    """Put a filter in the menu. The first paragraph of its docstring is its help.
+
+    `first_table` names the output port that opens in a spreadsheet.
+    """
 
     def register(cls: Any) -> Any:
         summary = " ".join(cls.__doc__.split("\n\n")[0].split())
@@ -35,8 +39,19 @@ def wake_filter(label: str, extra_xml: str = "", hints: str = "") -> Callable[[A
             + extra_xml
             + ports * (len(cls.ports) > 1)
         )
+        hints = _table_hints(cls.ports, first_table) if first_table else ""
         cls = smproperty.xml(xml)(cls)
         cls = smhint.xml(f'<ShowInMenu category="{MENU}"/>{hints}')(cls)
         return smproxy.filter(label=label, support_reload=False)(cls)
 
     return register
+
+
+def _table_hints(ports: Mapping[str, str], first: str) -> str:
+    """Left alone, the GUI opens a view for every table and hides the data that was measured."""
+    views = (
+        f'<View type="{"SpreadSheetView" if name == first else "None"}" port="{index}"/>'
+        for index, (name, kind) in enumerate(ports.items())
+        if kind == "vtkTable"
+    )
+    return "".join(views) + '<Visibility replace_input="0"/>'

@@ -15,7 +15,7 @@ from .registration import with_properties
 
 
 class WakeModelWriter(Panel):
-    properties = (Property("File Name", str, "", "The file to write."),)
+    properties = (Property("File Name", str, "", "The file to write.", hidden=True),)
 
     def __init__(self) -> None:
         super().__init__(inputs=1, outputs=0)
