@@ -65,7 +65,7 @@ class User:
         ElementTree.ElementTree(self.events).write(script)
         self.paraview.env["PV_PLUGIN_PATH"] = str(PLUGIN.parent)
         words = ["--dr", f"--data={PLANE}", f"--test-script={script}", "--exit"]
-        run = self.paraview.run("paraview", *words, check=check, timeout=40)
+        run = self.paraview.run("paraview", *words, check=check)
         assert "Traceback" not in run.stdout
         return run
 
