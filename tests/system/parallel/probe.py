@@ -29,7 +29,7 @@ def _sites(leaf):
     if "id" not in found:
         return {"points": vtk_to_numpy(leaf.GetPoints().GetData())}
     own = found.pop("vtkGhostType", 0 * found["id"]) == 0
-    return {name: values[own] for name, values in found.items()}
+    return {name: values[own] for name, values in found.items() if not name.startswith("vtk")}
 
 
 def _arrays(attributes):
