@@ -6,6 +6,7 @@ from tests import wakes
 from tests.wakes import Wake, cloud, fill, get, grid, positions, put
 from wake_filters.core.analysis import elbow
 from wake_filters.core.errors import DataError, SettingError
+from wake_filters.core.vortices import vortex_quantities
 
 HUB = np.array([10.0, -20.0, 30.0])
 AXIS, OUT, ROUND = np.array([[2, 2, 1], [1, -2, 2], [2, -1, -2]]) / 3
@@ -113,3 +114,11 @@ def test_bad_input_to_the_analysis_is_refused():
         wake_filters.analyse(fill(grid()), maximum_clusters=500)
     with pytest.raises(DataError, match="too alike"):
         wake_filters.analyse(fill(wakes.polydata(grid()), Wake(hubs=())))
+
+
+def test_lambda2_matches_lapack():
+    gradient = np.random.default_rng(0).normal(size=(500, 3, 3))
+    gradient[0], gradient[1] = 0, np.eye(3)
+    strain, spin = ((gradient + sign * gradient.swapaxes(1, 2)) / 2 for sign in (1, -1))
+    expected = np.linalg.eigvalsh(strain @ strain + spin @ spin)[:, 1]
+    assert vortex_quantities(gradient, ["Lambda2"])["Lambda2"] == pytest.approx(expected, abs=1e-9)

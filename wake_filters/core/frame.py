@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,13 +17,13 @@ _MIN_ANGLE_TO_UP = 45.0
 
 
 def unit(vector: object) -> Array:
-    scaled = np.asarray(vector, float) / np.abs(np.asarray(vector, float)).max()
-    return scaled / np.linalg.norm(scaled)
+    parts = np.asarray(vector, float)
+    return parts / math.hypot(*parts)
 
 
 def angle_between(first: Array, second: Array) -> float:
     """In degrees."""
-    return float(np.degrees(np.arccos(np.clip(unit(first) @ unit(second), -1, 1))))
+    return math.degrees(math.acos(max(-1, min(float(unit(first) @ unit(second)), 1))))
 
 
 def in_words(vector: Array, resolution: float = 0.001) -> str:

@@ -26,7 +26,7 @@ _K_TOLERANCE = 0.15
 _TURN_TOLERANCE = 5.0
 _TURNED_AWAY = 15.0
 _ENOUGH_SITES = 24
-_MOST_SITES = 1024
+_MOST_SITES = 512
 _REMEDY = "Train on this data, or set OverrideRotor and give its rotor and axis."
 
 

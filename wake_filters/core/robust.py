@@ -18,9 +18,10 @@ def weighted_quantiles(values: Array, weights: Array, shares: Sequence[float]) -
 def median(values: Array) -> Array:
     """The median along the last axis, less NaN; NaN where there is nothing else."""
     ordered = np.sort(values, axis=-1)
-    count = (ordered == ordered).sum(axis=-1, keepdims=True)
-    middle = np.concatenate([(count - 1) // 2, count // 2], axis=-1).clip(0)
-    return np.take_along_axis(ordered, middle, axis=-1).mean(axis=-1)
+    rows = ordered.reshape(-1, ordered.shape[-1])
+    count, each_row = (rows == rows).sum(axis=1), np.arange(len(rows))
+    middle = rows[each_row, (count - 1) // 2] + rows[each_row, count // 2]
+    return middle.reshape(ordered.shape[:-1]) / 2
 
 
 def upper_mode(values: Array, least_spread: float) -> tuple[float, float]:
@@ -34,7 +35,9 @@ def upper_mode(values: Array, least_spread: float) -> tuple[float, float]:
         kept = len(ordered) - start
         centre, high = float(ordered[start + kept // 2]), float(ordered[start + int(kept * 0.84)])
         floor = centre - 2.5 * max(high - centre, least_spread)
-        start = int(ordered.searchsorted(floor))
+        start, before = int(ordered.searchsorted(floor)), start
+        if start == before:
+            break
     return centre, floor
 
 

@@ -13,10 +13,10 @@ from .labelled import Labelled
 from .mesh import Piece
 from .raster import bin_index
 from .settings import require_count
-from .threads import each, inner
+from .threads import each
 
 MAX_BINS = 4096
-_WILD_SITES = 4
+_WILD = 4
 NO_DATA = "no valid data"
 
 Rows = Callable[[Piece], Array]
@@ -102,20 +102,29 @@ class StatisticsSum:
 
     def _find_ranges(self, step: Labelled, rows: Rows, pieces: list[Piece]) -> Array:
         """(arrays, 2): the first step's values but for a few wild ones, with room for more."""
-        outliers = _WILD_SITES + 1
 
-        def lowest(values: Array) -> Array:
-            padded = np.pad(values, ((0, 0), (0, 0), (0, outliers)), constant_values=np.inf)
-            return np.partition(padded, outliers - 1, axis=2)[..., :outliers]
-
-        def extremes(piece: Piece) -> Array:
+        def signed(piece: Piece) -> Array:
+            """The values and their negatives; infinite where a site does not count."""
             number, chunk = piece
             values, counted = rows(piece), step.sizes.counted[number]
             counts = (step.labels[number][chunk] > 0) & (counted is None or counted[chunk])
-            return lowest(np.where(counts & np.isfinite(values), [values, -values], np.inf))
+            return np.where(counts & np.isfinite(values), [values, -values], np.inf)
 
-        nothing = np.zeros((2, len(self._arrays), 0))
-        own = lowest(np.concatenate([nothing, *each(extremes, pieces)], axis=2))
+        def extremes(piece: Piece) -> Array:
+            number, chunk = piece
+            values = rows(piece)
+            found = np.array([values.min(axis=1), -values.max(axis=1)])
+            whole = step.sizes.counted[number] is None and step.labels[number][chunk].all()
+            return found if whole and np.isfinite(found).all() else signed(piece).min(axis=2)
+
+        def lowest(values: Array) -> Array:
+            padded = np.pad(values, ((0, 0), (0, 0), (0, _WILD + 1)), constant_values=np.inf)
+            return np.partition(padded, _WILD, axis=2)[..., : _WILD + 1]
+
+        # The few lowest values lie in the few pieces whose own lowest are lowest.
+        ranked = np.argsort(each(extremes, pieces), axis=0)[: _WILD + 1]
+        found = each(lambda number: lowest(signed(pieces[number])), np.unique(ranked).tolist())
+        own = lowest(np.concatenate([np.zeros((2, len(self._arrays), 0)), *found], axis=2))
         ends = np.sort(lowest(np.concatenate(step.flow.mesh.ranks.gather(own), axis=2)))
         ends = np.where(np.isfinite(ends[..., -1]), ends[..., -1], ends[..., 0])
         low, high = np.sort(np.where(np.isfinite(ends), ends, 0) * [[1], [-1]], axis=0)
@@ -128,30 +137,32 @@ class StatisticsSum:
         number, chunk = piece
         labels, columns = step.labels[number][chunk], step.flow.columns[number]
         weights, counted = step.sizes.weights[number][chunk], step.sizes.counted[number]
-        count, arrays = len(self._clusters), len(self._arrays)
+        arrays = len(self._arrays)
 
-        terms = np.empty((3 + 3 * arrays, len(labels)), values.dtype)
-        terms[0] = 1
         velocity = columns["U"][chunk]
-        terms[1] = np.einsum("ni,ni->n", velocity, velocity) / 2
-        terms[2] = columns["k"][chunk] if "k" in columns else 0
-        known, centred, squares = terms[3:].reshape(3, arrays, len(labels))
+        terms = np.empty((2 + 3 * arrays, len(labels)), values.dtype)
+        known, centred, squares = terms[2:].reshape(3, arrays, len(labels))
+        known[:] = 1
+        squared = velocity * velocity
+        terms[0] = (squared[:, 0] + squared[:, 1] + squared[:, 2]) / 2
+        terms[1] = columns["k"][chunk] if "k" in columns else 0
         # Sums about the middle of the range lose no digits when they are subtracted.
         np.subtract(values, ranges.mean(axis=1, keepdims=True).astype(values.dtype), out=centred)
         np.multiply(centred, centred, out=squares)
-        known[:] = 1
-        finite = np.isfinite(terms)
-        if not finite.all():
-            known *= finite[-arrays or len(terms) :]
-            terms[~finite] = 0
+        if not (np.isfinite(terms[:2]).all() and np.isfinite(squares).all()):
+            known *= np.isfinite(squares)
+            terms[~np.isfinite(terms)] = 0
             centred *= known
 
-        members = labels == np.arange(count, dtype=labels.dtype)[:, None]
-        sums = np.empty(self._sums.shape)
-        sums[:, 0] = [
-            np.count_nonzero(row if counted is None else row & counted[chunk]) for row in members
-        ]
-        sums[:, 1:] = inner(members * weights.astype(values.dtype), terms)
+        sums, weights = np.zeros(self._sums.shape), np.ascontiguousarray(weights)
+        for label in range(labels.min(), labels.max() + 1):
+            members = labels == label
+            sums[label, 0] = np.count_nonzero(
+                members if counted is None else members & counted[chunk]
+            )
+            own = weights * members
+            sums[label, 1] = own.sum()
+            sums[label, 2:] = np.einsum("tn,n->t", terms, own.astype(terms.dtype))
 
         first_bin = labels.astype(np.int32) * (self._bins + 2)
         histograms = np.empty(self._histograms.shape)

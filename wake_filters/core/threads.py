@@ -82,12 +82,3 @@ def product(matrix: Array, rows: Array) -> Array:
     if whole < count:
         np.matmul(matrix, rows[:, whole:], out=result[:, whole:])
     return result
-
-
-def inner(first: Array, second: Array) -> Array:
-    """`first @ second.T` for two sets of long rows, likewise in pieces, summed in float64."""
-    width = max(1, _SERIAL_BLAS_WORK // (len(first) * len(second)))
-    total = np.zeros((len(first), len(second)))
-    for piece in chunks(first.shape[1], width):
-        total += first[:, piece] @ second[:, piece].T
-    return total

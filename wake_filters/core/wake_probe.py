@@ -82,7 +82,7 @@ class WakeProbe:
             self._free = inflow, self._downstream @ inflow.at(self._placed)[:3]
         velocity = self._draw.values(flow, ["U"])
         deficits = (self._free[1] - self._downstream @ velocity) / inflow.speed
-        return np.where(valid(velocity), deficits.clip(-0.3, 1.2), np.nan)
+        return np.where(valid(velocity), np.minimum(np.maximum(deficits, -0.3), 1.2), np.nan)
 
     def _by_bin(self, deficits: Array) -> tuple[Array, Array]:
         """By rotor, station and ring: the mean deficit or 0, and 1 where there is one."""

@@ -12,7 +12,7 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from ..core.aliases import Array
 from ..core.ranks import Ranks
 from ..core.sites import GridSites, ScatteredSites, Sites
-from ..core.threads import CHUNK, chunks, each, product
+from ..core.threads import CHUNK, chunks, each
 from .cell_arrays import cell_lists
 from .parts import Part
 
@@ -69,12 +69,15 @@ def grid_lines(grid: Any) -> tuple[list[Array], Array, Array]:
 
 def _means(points: Array, origin: Array, corners: Array) -> Array:
     """The (3, n) means, about `origin`, of the points that (n, size) `corners` list."""
-    size = corners.shape[1]
-    gathered = points.take(corners, axis=0).reshape(len(corners), 3 * size)
-    gathered -= np.tile(origin, size)
-    # Redistribute DataSet turns floats into doubles, and that must not change the rounding.
-    single = gathered.astype(np.float32, copy=False)
-    return product(np.tile(np.eye(3, dtype=np.float32), size) / size, single.T)
+    coordinates, places = points.reshape(-1), np.multiply(corners.T, 3, dtype=np.intp, order="C")
+    means = np.empty((3, len(corners)), np.float32)
+    for axis, mean in enumerate(means):
+        gathered = coordinates[axis:].take(places, mode="wrap")
+        gathered -= origin[axis]
+        # Redistribute DataSet turns floats into doubles, and that must not change the rounding.
+        np.add.reduce(gathered.astype(np.float32, copy=False), out=mean)
+    means /= len(places)
+    return means
 
 
 def _listed_centres(

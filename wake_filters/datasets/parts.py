@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Flags
 
 from ..core.aliases import Array
 
+_WORTH_SHARING = 2**21
 _HIDDEN = {True: Flags.HIDDENCELL, False: Flags.HIDDENPOINT}
 _UNCOUNTED = {
     True: Flags.HIDDENCELL | Flags.DUPLICATECELL | Flags.REFINEDCELL,
@@ -29,8 +31,9 @@ def catalogue(attributes: Any) -> dict[str, int]:
 
 
 def to_vtk(name: str, values: Array) -> Any:
-    """A VTK array that shares the values' memory and keeps it alive."""
-    array = numpy_to_vtk(np.ascontiguousarray(values))
+    """A VTK array of the values. A large one shares their memory and keeps it alive."""
+    # VTK's time to track shared arrays grows with the square of their number.
+    array = numpy_to_vtk(np.ascontiguousarray(values), deep=values.nbytes < _WORTH_SHARING)
     array.SetName(name)
     return array
 
@@ -44,7 +47,7 @@ class Part:
     def count(self) -> int:
         return self.leaf.GetNumberOfCells() if self.on_cells else self.leaf.GetNumberOfPoints()
 
-    @property
+    @cached_property
     def attributes(self) -> Any:
         return self.leaf.GetCellData() if self.on_cells else self.leaf.GetPointData()
 
