@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
-from ..core.errors import SettingError
+from ..core.settings import training_steps
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,7 @@ class Series(Sequence[Any]):
 
     def nearest(self, wanted: Sequence[float]) -> Series:
         """The steps nearest to the wanted times; with none, the last step."""
-        first, last = self.times[0], self.times[-1]
-        slack = (last - first) / max(len(self) - 1, 1)
-        for time in wanted:
-            if len(self) > 1 and not first - slack <= time <= last + slack:
-                raise SettingError(
-                    f"--training-times has {time:g}, outside the series. Give times from "
-                    f"{first:g} to {last:g}."
-                )
-        times = sorted({min(self.times, key=lambda own: abs(own - t)) for t in wanted or [last]})
+        times = training_steps(wanted, self.times)
         readers = dict(zip(self.times, self.readers))
         return replace(self, readers=[readers[time] for time in times], times=times)
 

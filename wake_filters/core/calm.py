@@ -44,7 +44,8 @@ class Sieve:
         heights = [
             block.sites.tile_ranges(frame.height_axis, frame.origin) for block in mesh.blocks
         ]
-        self._levels = (level_of(np.concatenate(heights, axis=1)) + [[-1], [1]]).clip(0)
+        rounding = np.array([[-1], [1]])
+        self._levels = level_of(np.concatenate(heights, axis=1)) + rounding
 
     def unproved(self, flow: Flow, nearest: NearestCentroid) -> list[Piece]:
         """The pieces of the mesh that may hold anything but background."""

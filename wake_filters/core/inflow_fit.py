@@ -46,8 +46,10 @@ def plan_raster(mesh: Mesh, farm: Farm, reach: Array, columns: int) -> Raster:
     return Raster.over(np.clip(near, data[0], data[1]), 0.5, columns)
 
 
-def draw_columns(mesh: Mesh, farm: Farm, reach: Array, columns: int, budget: int) -> Draw:
-    """One site from each layer of each upright column, so that space votes and not cells."""
+def draw_columns(
+    mesh: Mesh, farm: Farm, reach: Array, columns: int, quota: int, budget: int
+) -> Draw:
+    """A few sites from each layer of each upright column, so that space votes and not cells."""
     raster = plan_raster(mesh, farm, reach, columns)
     data, near = farm.frame.enclosing(mesh.bounds), farm.box(reach)
     floor, data = round(float(data[0, 3]), 3), data[:, :3]
@@ -59,7 +61,7 @@ def draw_columns(mesh: Mesh, farm: Farm, reach: Array, columns: int, budget: int
         return np.where(inside, raster.pixel(x, y) * _LAYERS + layer, -1)
 
     box = farm.frame.around(np.clip(near, data[0] - 0.1, data[1] + 0.1))
-    return draw(mesh, box, farm.frame.origin, strata, 1, budget)
+    return draw(mesh, box, farm.frame.origin, strata, quota, budget)
 
 
 def measure_inflow(
@@ -71,8 +73,12 @@ def measure_inflow(
     clearance = farm.in_wakes(placed).clearance
     if np.count_nonzero(clearance >= _CLEARANCES[-1]) < _ENOUGH_COLUMNS:
         return None
-    columns = sample.strata // _LAYERS if farm.frame.has_height else sample.strata
-    table = _by_layer_and_column(columns, height, np.vstack([height, clearance, sample.values]))
+    starts = np.flatnonzero(np.diff(sample.strata, prepend=-1))
+    counts = np.diff(starts, append=len(sample))
+    means = np.add.reduceat(np.vstack([height, clearance, sample.values]), starts, axis=1) / counts
+    strata = sample.strata[starts] // (_LAYERS if farm.frame.has_height else 1)
+    columns = np.cumsum(np.diff(strata, prepend=-1) > 0) - 1
+    table = _by_layer_and_column(columns, means)
     heights, values = table[0], table[2:]
 
     usable = np.zeros(heights.shape, bool)
@@ -92,7 +98,11 @@ def measure_inflow(
 
     rising, first = np.unique(typical(heights), return_index=True)
     inflow = Inflow(rising, typical(values)[:, first], terrain=terrain)
-    scatter = np.abs(speeds[enough] - typical(speeds)[:, None])[usable[enough]]
+    # Single sites, since a mean of several has less scatter.
+    kept = starts[usable.any(axis=0)[columns] & (means[1] >= min(1, 0.7 * means[1].max()))]
+    kept = kept if len(kept) else starts
+    free = np.interp(height[kept], rising, wind @ inflow.profile[:3])
+    scatter = np.abs(wind @ sample.velocity[:, kept] - free)
     inflow = replace(inflow, noise=1.48 * float(np.median(scatter)) / (inflow.speed or 1))
     if terrain is None:
         return inflow
@@ -121,15 +131,15 @@ def find_terrain(sample: Sample, farm: Farm, raster: Raster) -> Terrain | None:
     return replace(flat, ground=ground + np.median(height_over(flat, farm.hubs)[0]))
 
 
-def _by_layer_and_column(columns: Array, height: Array, rows: Array) -> Array:
-    """(rows, layers, columns), interpolated up each column; NaN beyond a column's ends.
+def _by_layer_and_column(column: Array, rows: Array) -> Array:
+    """(rows, layers, columns), interpolated by the first row, height; NaN beyond a column's ends.
 
     Without this, a layer that only refined cells fall in would be measured in the wakes alone.
     """
+    height = rows[0]
     layer = _layer(height, height.min())
     layers = np.flatnonzero(np.bincount(layer))
     levels = group_means(layer, height, _LAYERS)[layers]
-    column = (np.cumsum(np.bincount(columns) > 0) - 1)[columns]
     span = 2.0 * np.ptp(height) + 1
     key = column * span + height
     order = np.argsort(key)

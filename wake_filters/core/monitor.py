@@ -44,10 +44,10 @@ class Monitor:
         self._model = model
         self._farm, self._inflow = farm, inflow = model.survey.farm, model.survey.inflow
         self._wakes = WakeProbe(mesh, farm)
-        columns = draw_columns(mesh, farm, NEARBY, 256, 16_384)
+        columns = draw_columns(mesh, farm, NEARBY, 400, quota=1, budget=16_384)
         clear = np.flatnonzero(farm.in_wakes(farm.frame.place(columns.offsets)).clearance >= 1)
         self._ambient = columns.subset(clear[:: len(clear) // _MOST_SITES + 1], mesh.ranks)
-        placed = farm.frame.place(self._ambient.offsets)
+        placed = self._placed = farm.frame.place(self._ambient.offsets)
         self._expected = inflow.at(placed)
         height = height_over(inflow.terrain, placed)[0]
         self._bands = [
@@ -60,8 +60,11 @@ class Monitor:
     def check(self, flow: Flow) -> Conditions:
         """Raises an error with the remedy if the model does not fit the step."""
         inflow = self._inflow
-        if self._has_changed(flow) and not inflow.fixed:
-            inflow = self._gauge.measure(flow, self._model.features) or inflow
+        features = self._model.features
+        if self._differs(self._ambient.values(flow, features.quantities)) and not inflow.fixed:
+            # Gusts can mislead a few hundred sites, so a full measurement has the last word.
+            fresh = self._gauge.measure(flow, features)
+            inflow = fresh if fresh and self._differs(fresh.at(self._placed)) else inflow
         verdict = self._wakes.examine(flow, inflow)
         if not verdict.has_wake.any():
             self._require_no_stray_wake(flow, verdict)
@@ -90,10 +93,9 @@ class Monitor:
     def _finder(self) -> WakeFinder:
         return WakeFinder(self._mesh, self._farm.frame.up)
 
-    def _has_changed(self, flow: Flow) -> bool:
-        """Whether the undisturbed flow differs from the model's by enough to matter."""
+    def _differs(self, values: Array) -> bool:
+        """Whether values at the undisturbed sites differ from the model's by enough to matter."""
         features, inflow = self._model.features, self._inflow
-        values = self._ambient.values(flow, features.quantities)
         good = valid(values)
         if np.count_nonzero(good) < _ENOUGH_SITES:
             return False

@@ -133,3 +133,17 @@ def _require_size(name: str, value: Any, zero_means: str) -> None:
         raise SettingError(
             f"{name} is {value!r}. Set it to a positive number, or to 0 to {zero_means}."
         )
+
+
+def training_steps(wanted: Sequence[float], times: Sequence[float]) -> list[float]:
+    """The rising `times` nearest to the wanted ones; with none wanted, the last."""
+    if len(times) < 2 or not len(wanted):
+        return list(times[-1:])
+    slack = (times[-1] - times[0]) / (len(times) - 1)
+    for time in wanted:
+        if not times[0] - slack <= time <= times[-1] + slack:
+            raise SettingError(
+                f"TrainingTimes has {time:g}, outside the series. Give times, not step numbers, "
+                f"from {times[0]:g} to {times[-1]:g}."
+            )
+    return sorted({min(times, key=lambda step: abs(step - time)) for time in wanted})

@@ -50,17 +50,23 @@ class Survey:
     from_layout: bool
 
 
+def _draw_inflow(mesh: Mesh, farm: Farm, on_terrain: bool) -> Draw:
+    reach, columns = (_EVERYWHERE, _TERRAIN_COLUMNS) if on_terrain else (NEARBY, _COLUMNS)
+    return draw_columns(
+        mesh, farm, reach, columns, quota=8, budget=400_000 if on_terrain else 200_000
+    )
+
+
 class InflowGauge:
     """Measures the inflow at any time step of one mesh."""
 
     def __init__(self, mesh: Mesh, farm: Farm, terrain: Terrain | None = None) -> None:
         self._farm = farm
         self._terrain = terrain
-        reach, columns = (_EVERYWHERE, _TERRAIN_COLUMNS) if terrain else (NEARBY, _COLUMNS)
-        self.draw: Draw = draw_columns(mesh, farm, reach, columns, 120 * columns)
+        self._draw = _draw_inflow(mesh, farm, on_terrain=terrain is not None)
 
     def measure(self, flow: Flow, features: Features) -> Inflow | None:
-        sample = self.draw.read(flow, features.quantities)
+        sample = self._draw.read(flow, features.quantities)
         return measure_inflow(sample, self._farm, features, self._terrain)
 
 
@@ -77,7 +83,7 @@ def survey(flow: Flow, siting: Siting, features: Features, say: Say) -> Survey:
             )
         rotors = (replace(rotors[0], diameter=float(f"{diameter:.4g}")),)
     farm = Farm.along(rotors, wind, up)
-    nearby = InflowGauge(flow.mesh, farm).draw.read(flow, features.quantities)
+    nearby = _draw_inflow(flow.mesh, farm, on_terrain=False).read(flow, features.quantities)
     if not len(nearby):
         _refuse(flow, siting, "The data has nothing near {rotor}.")
     inflow = _inflow(nearby, farm, features, siting.inflow_speed, say)
@@ -153,8 +159,7 @@ def _over_terrain(
         return flat
     if find_terrain(nearby, farm, plan_raster(flow.mesh, farm, NEARBY, _COLUMNS // 4)) is None:
         return flat
-    whole = draw_columns(flow.mesh, farm, _EVERYWHERE, _TERRAIN_COLUMNS, 120 * _TERRAIN_COLUMNS)
-    sample = whole.read(flow, features.quantities)
+    sample = _draw_inflow(flow.mesh, farm, on_terrain=True).read(flow, features.quantities)
     terrain = find_terrain(
         sample, farm, plan_raster(flow.mesh, farm, _EVERYWHERE, _TERRAIN_COLUMNS)
     )

@@ -23,7 +23,7 @@ from .wake_probe import WakeProbe
 
 MOST_PAPER_SAMPLES = 1_000_000
 _TUBE = Tube(start=-1.0, end=10.0, radius=1.0)
-_PER_STRATUM = 28
+_PER_STRATUM = 36
 _WAKED_WEIGHT = 0.04
 # A smaller slope is scatter, and moves the wake by under a tenth of a diameter.
 _LEAST_DEFLECTION = 0.03

@@ -82,18 +82,41 @@ class ApplyWakeClusters(WakeFilter):
             return _Transfer(self, settings), common.latest_first(self.times[-1:])
         return None
 
+    def wants_ghosts(self) -> bool:
+        from ..datasets.gradients import may_derive
+
+        return self._from_file is not None and may_derive(self._from_file.features.names)
+
     def study_step(self, study: Study, inputs: list[Any], time: float | None) -> None:
         study.add(inputs, time)
 
     def produce(self, inputs: list[Any], outputs: list[Any]) -> None:
+        from ..datasets.blocks import shallow_copy
         from ..datasets.clustering import Application
 
+        if self._would_repeat_train(inputs):
+            shallow_copy(inputs[0], outputs[0])
+            return
         model, arrays = self.result or self.model_for(inputs), common.array_choice(self.values)
         known = self._application
         if known is None or known.model is not model or known.arrays != arrays:
             known = self._application = Application(model, arrays, self.say, world())
         known.label(
             inputs[0], outputs[0], self.values["OutputComponents"], self.values["ComputeConfidence"]
+        )
+
+    def _would_repeat_train(self, inputs: list[Any]) -> bool:
+        """Whether the input comes straight from a Train that has made these very arrays."""
+        source, values = self.GetInputAlgorithm(0, 0), self.values
+        if source.IsA("vtkPVPostFilter"):
+            source = source.GetInputAlgorithm(0, 0)
+        if type(source).__name__ != "TrainWakeClusters" or len(inputs) > 1:
+            return False
+        outputs = (each.name for each in common.EXTRA_OUTPUTS)
+        return (
+            not (values["ModelFile"] or values["OverrideRotor"])
+            and all(values[each.name] == each.default for each in common.ARRAYS)
+            and all(values[name] == source.values[name] for name in outputs)
         )
 
     def model_for(self, inputs: list[Any]) -> Model:

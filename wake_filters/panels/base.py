@@ -74,6 +74,9 @@ class WakeFilter(Panel):
         super().__init__(self.inputs, len(self.ports))
         self.times: list[float] = []
         self.result: Any = None
+        # While this is false, what `prepare` built before still serves, caches and all.
+        self.settings_changed = True
+        self._prepared_for: str | None = None
         self._version: object = None
         self._start_afresh()
 
@@ -88,6 +91,10 @@ class WakeFilter(Panel):
     def watched(self) -> object:
         """Anything besides the properties and upstream whose change calls for a fresh start."""
         return None
+
+    def wants_ghosts(self) -> bool:
+        """Whether a gradient may be taken, which needs the neighbouring ranks' nearest cells."""
+        return False
 
     def study_step(self, study: Study, inputs: list[Any], time: float | None) -> None:
         study.add(inputs[0], time)
@@ -143,6 +150,9 @@ class WakeFilter(Panel):
             # Both ports get the same time, since they may share a source.
             if time is not None:
                 info.Set(Pipeline.UPDATE_TIME_STEP(), time)
+            if port == 0 and world().size > 1 and self.wants_ghosts():
+                levels = Pipeline.UPDATE_NUMBER_OF_GHOST_LEVELS()
+                info.Set(levels, max(asked.Get(levels), 1))
             if port > 0 and info.Has(Pipeline.WHOLE_EXTENT()):
                 info.Set(Pipeline.UPDATE_EXTENT(), info.Get(Pipeline.WHOLE_EXTENT()), 6)
         return 1
@@ -177,7 +187,10 @@ class WakeFilter(Panel):
         self._complaint = None
 
     def _begin(self) -> None:
+        settings = repr(self.values)
+        self.settings_changed = settings != self._prepared_for
         planned = self.prepare()
+        self._prepared_for = settings
         if planned is not None:
             self._study, self._waiting = planned[0], list(planned[1])
             self._steps = len(self._waiting)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..core.arrays import AUTOMATIC, STRESS_ORDERS, ArrayChoice
-from ..core.errors import SettingError
 from ..core.settings import Siting
 from .properties import Property, array, choice, file, plane_handle, switch
 
@@ -108,17 +106,3 @@ def file_stamp(path: str) -> int | None:
 def latest_first(times: Sequence[float]) -> list[float | None]:
     """The order in which studies take the steps. None is the only step of steady data."""
     return [*sorted(times, reverse=True)] or [None]
-
-
-def nearest_steps(name: str, wanted: Sequence[float], times: Sequence[float]) -> list[float]:
-    """The steps nearest to the wanted times, which must lie within the series."""
-    if len(times) < 2:
-        return list(times)
-    slack = (times[-1] - times[0]) / (len(times) - 1)
-    for time in wanted:
-        if not (math.isfinite(time) and times[0] - slack <= time <= times[-1] + slack):
-            raise SettingError(
-                f"{name} has {time:g}, outside the series. Give times, not step numbers, from "
-                f"{times[0]:g} to {times[-1]:g}."
-            )
-    return sorted({min(times, key=lambda step: abs(step - time)) for time in wanted})

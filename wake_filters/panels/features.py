@@ -25,11 +25,15 @@ _ROTOR = (
 
 
 class _AboutAxis(WakeFilter):
+    def wants_ghosts(self) -> bool:
+        return True
+
     def prepare(self) -> None:
         from ..datasets.features import Projection
 
         siting, arrays = common.siting(self.values), common.array_choice(self.values)
-        self.projection = Projection(siting, arrays, self.say, world())
+        if self.settings_changed:
+            self.projection = Projection(siting, arrays, self.say, world())
 
 
 @wake_filter("Wake Features", common.rotor_handle())

@@ -25,7 +25,9 @@ class _Measure(WakeFilter):
         raise NotImplementedError
 
     def prepare(self) -> tuple[Study, Sequence[float | None]] | None:
-        self._measure = self.new_study()
+        if self.settings_changed:
+            self._measure = self.new_study()
+        self._measure.restart()
         if self.values["OverAllTimes"]:
             return self._measure, common.latest_first(self.times)
         return None
@@ -59,6 +61,11 @@ class WakeClusterStatistics(_Measure):
         count("Number Of Bins", 64, 2, MAX_BINS, "The number of bins in each PDF.", advanced=True),
         *common.ARRAYS,
     )
+
+    def wants_ghosts(self) -> bool:
+        from ..datasets.gradients import may_derive
+
+        return may_derive(self.values["Arrays"])
 
     def new_study(self) -> Study:
         from ..datasets.statistics import StatisticsStudy

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from vtkmodules.vtkCommonCore import vtkOutputWindow
 
 from ..core.errors import WakeError
@@ -10,15 +12,22 @@ from ..datasets.mpi import world
 
 
 def tell(speaker: str, remark: str) -> None:
-    if world().rank == 0:
-        window = vtkOutputWindow.GetInstance()
-        display = window.DisplayText if isinstance(remark, Info) else window.DisplayWarningText
-        display(f"{speaker}: {remark}\n")
+    _show(
+        "DisplayText" if isinstance(remark, Info) else "DisplayWarningText", f"{speaker}: {remark}"
+    )
 
 
 def complain(message: str) -> None:
+    _show("DisplayErrorText", message)
+
+
+def _show(method: str, text: str) -> None:
     if world().rank == 0:
-        vtkOutputWindow.GetInstance().DisplayErrorText(f"{message}\n")
+        window = vtkOutputWindow.GetInstance()
+        getattr(window, method)(f"{text}\n")
+        # Catalyst mutes the window, and discards sys.stderr too.
+        if window.GetDisplayMode() == window.NEVER:
+            print(text, file=sys.__stderr__, flush=True)
 
 
 def describe(speaker: str, error: Exception) -> str:

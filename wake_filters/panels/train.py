@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..core.features import DEFAULT_FEATURES, KNOWN_FEATURES, MAX_FEATURES
-from ..core.settings import MAX_CLUSTERS, METHODS, PAPER, SORT_KEYS, Clustering, Settings
+from ..core.settings import (
+    MAX_CLUSTERS,
+    METHODS,
+    PAPER,
+    SORT_KEYS,
+    Clustering,
+    Settings,
+    training_steps,
+)
 from ..datasets.mpi import world
 from . import common
 from .base import Study, WakeFilter
@@ -69,6 +77,11 @@ class TrainWakeClusters(WakeFilter):
     def watched(self) -> object:
         return common.file_stamp(self.values["LayoutFile"])
 
+    def wants_ghosts(self) -> bool:
+        from ..datasets.gradients import may_derive
+
+        return may_derive(self.values["Features"])
+
     def prepare(self) -> tuple[Study, Sequence[float | None]]:
         from ..datasets.clustering import Training
 
@@ -81,8 +94,7 @@ class TrainWakeClusters(WakeFilter):
             values["SortClustersBy"],
         )
         settings = Settings(common.siting(values), clustering, common.array_choice(values))
-        wanted = values["TrainingTimes"] or self.times[-1:]
-        times = common.latest_first(common.nearest_steps("TrainingTimes", wanted, self.times))
+        times = common.latest_first(training_steps(values["TrainingTimes"], self.times))
         return Training(settings, len(times), self.say, world()), times
 
     def produce(self, inputs: list[Any], outputs: list[Any]) -> None:

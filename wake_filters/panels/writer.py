@@ -45,6 +45,6 @@ class WakeModelWriter(Panel):
 
 
 _XML = input_xml("Input", 0, "Data that carries a wake model.") + with_properties(WakeModelWriter)
-WAKE_MODEL_WRITER = smproxy.writer("Wake model", "wakemodel", support_reload=False)(
-    smproperty.xml(_XML)(WakeModelWriter)
-)
+WAKE_MODEL_WRITER = smproxy.writer(
+    "Wake model", "wakemodel", support_reload=False, supports_parallel=1
+)(smproperty.xml(_XML)(WakeModelWriter))
