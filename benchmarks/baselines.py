@@ -67,7 +67,7 @@ class Scripts:
         """With vorticity, Q and λ2, from NumPy's own gradient."""
         grid = self.velocity.reshape(*(np.array(image.GetDimensions()[::-1]) - 1), 3)
         along = np.gradient(grid, *image.GetSpacing()[::-1], axis=(0, 1, 2))[::-1]
-        gradient = np.stack(along, axis=-1).reshape(-1, 3, 3)
+        gradient = np.stack(list(along), axis=-1).reshape(-1, 3, 3)
         spin = gradient[:, [2, 0, 1], [1, 2, 0]] - gradient[:, [1, 2, 0], [2, 0, 1]]
         squared = gradient @ gradient
         return [

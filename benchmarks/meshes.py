@@ -59,7 +59,7 @@ def _source() -> dict[str, Array]:
     """The simulation's values on a lattice as fine as its finest cells."""
     part = Part(simulation(), on_cells=True)
     centres = sites_of(part, np.zeros(3)).offsets(slice(0, part.count), np.zeros(3)).T
-    lines = (np.linspace(*ends, count) for ends, count in zip(BOX.T, _SOURCE_POINTS))
+    lines = (np.linspace(low, high, count) for low, high, count in zip(*BOX, _SOURCE_POINTS))
     lattice = np.stack(np.meshgrid(*lines, indexing="ij")).reshape(3, -1, order="F").T
     nearest = KDTree(centres).query(lattice, workers=-1)[1]
     return {name: values[nearest] for name, values in part.arrays(["U", "k"]).items()}

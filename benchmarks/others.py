@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from paraview import simple
@@ -130,7 +131,7 @@ def interfaces(folder: Path) -> Rows:
     reader = simple.OpenDataFile(plane)
     wake = simple.ApplyWakeClusters(Input=train(reader))
 
-    def play(proxy: object) -> None:
+    def play(proxy: Any) -> None:
         for time in reader.TimestepValues:
             proxy.UpdatePipeline(time)
 
@@ -159,10 +160,14 @@ def interfaces(folder: Path) -> Rows:
     )
     yield longer("`wake-clusters apply`, 108 steps", own, "copying them with PyVista", theirs)
 
-    load = (
-        "import time; start = time.perf_counter(); from paraview.simple import *; ready = time.perf_counter(); "
-        f"LoadPlugin({str(ROOT / 'plugin' / 'WakeClusters.py')!r}); print(time.perf_counter() - ready, ready - start)"
-    )
+    load = f"""
+from time import perf_counter
+start = perf_counter()
+from paraview.simple import *
+ready = perf_counter()
+LoadPlugin({str(ROOT / "plugin" / "WakeClusters.py")!r})
+print(perf_counter() - ready, ready - start)
+"""
     pvpython = shutil.which("pvpython") or sys.executable
     runs = [subprocess.check_output([pvpython, "-c", load]).split() for _ in range(5)]
     own, theirs = np.median(np.array(runs, float), axis=0)

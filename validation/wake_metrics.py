@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.optimize import curve_fit  # type: ignore[import-untyped]
+from scipy.optimize import curve_fit
 
 import wake_filters
 from wake_filters.core.aliases import Array

@@ -86,8 +86,8 @@ def test_sites_of_a_turned_grid_are_where_vtk_puts_them(kind, on_cells):
     image.SetDirectionMatrix(0.6, -0.8, 0, 0.8, 0.6, 0, 0, 0, 1)
     data, origin = PLAIN[kind](image), np.array([5.0, 6, 7])
     sites, expected = sites_of(Part(data, on_cells), np.ones(3)), positions(data, on_cells) - origin
-    assert sites.offsets(slice(5, 50), origin).T == pytest.approx(expected[5:50], abs=1e-3)
-    assert sites.offsets(np.array([40, 3]), origin).T == pytest.approx(expected[[40, 3]], abs=1e-3)
+    assert pytest.approx(expected[5:50], abs=1e-3) == sites.offsets(slice(5, 50), origin).T
+    assert pytest.approx(expected[[40, 3]], abs=1e-3) == sites.offsets(np.array([40, 3]), origin).T
 
 
 def test_empty_blocks_patches_and_blocks_without_arrays_do_no_harm():

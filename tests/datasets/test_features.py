@@ -46,8 +46,14 @@ def test_projection_about_a_tilted_offset_axis_matches_a_flow_worked_by_hand(sen
 
 
 @pytest.mark.parametrize("on_cells", [True, False])
-def test_a_volume_gets_vorticity_q_and_lambda2(on_cells):
-    data = grid(((0, 1), (0, 1), (0, 1)), 6, diameter=1)
+@pytest.mark.parametrize("kind", ["image", "turned", "rectilinear", "structured", "unstructured"])
+def test_a_volume_gets_vorticity_q_and_lambda2(kind, on_cells):
+    data = grid(((0, 1), (0, 1.5), (0, 2)), 8, diameter=1)
+    data.SetSpacing(0.1, 0.2, 0.3)
+    if kind == "turned":
+        data.SetDirectionMatrix(0.6, -0.8, 0, 0.8, 0.6, 0, 0, 0, 1)
+    elif kind != "image":
+        data = getattr(wakes, kind)(data)
     _, y, z = positions(data, on_cells).T
     put(data, on_cells, U=np.column_stack([0 * y + 5, -3 * z, 3 * y]))
     output = wake_filters.features(data)

@@ -26,7 +26,7 @@ def pv(loaded):
 
 @pytest.fixture(autouse=True)
 def said():
-    """What reaches ParaView's output window, by kind. A test must take any error that it expects."""
+    """What reaches ParaView's output window. A test must take any error that it expects."""
     from vtkmodules.util.misc import calldata_type
     from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow
 

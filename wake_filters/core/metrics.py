@@ -12,6 +12,7 @@ from .meander import Meander, meander
 from .model import Model
 from .monitor import Monitor
 from .stations import STATIONS, Profile, StationGauge
+from .uniform import UniformityTest
 
 _MEANDER_STATION = 5.0
 _BREAKDOWN_STARTS = 0.1
@@ -38,6 +39,7 @@ class MetricsSum:
         self._farm = model.survey.farm
         self._monitor: Monitor | None = None
         self._gauge: StationGauge | None = None
+        self._is_uniform = UniformityTest()
         self.restart()
 
     def restart(self) -> None:
@@ -51,24 +53,16 @@ class MetricsSum:
         self._ran = np.zeros(len(self._farm.rotors), bool)
 
     def add(self, step: Labelled, time: float) -> None:
-        model, mesh = self._model, step.flow.mesh
-        self._monitor = mesh.shared((Monitor, model), lambda: Monitor(mesh, model))
-        conditions = self._monitor.check(step.flow)
-        gauge = self._gauge
-        if gauge is None or gauge.mesh is not mesh or gauge.farm.running != conditions.running:
-            farm = replace(self._farm, running=conditions.running)
-            gauge = self._gauge = StationGauge(mesh, farm, step.sizes)
-        k_rows = model.features.rows.get("k")
-        profile = gauge.measure(step, conditions.inflow, k_rows.start if k_rows else None)
-        if not model.has_regions:
-            unknown = np.full_like(profile.width, np.nan)
-            profile = replace(profile, near_wake_share=unknown, breakdown_share=unknown)
+        flow = step.flow
+        lacks = any(name not in flow.sources for name in self._model.features.quantities)
+        if self._is_uniform(flow) or lacks:
+            profile = Profile(*np.full(self._sums.shape, np.nan))
+        else:
+            profile = self._measure(step)
         figures = np.array(list(vars(profile).values()))
         self._sums += np.nan_to_num(figures)
         self._counts += ~np.isnan(figures)
-        self._ran |= conditions.running
         self._times.append(time)
-        self._speeds.append(conditions.inflow.speed)
         self._centres.append(profile.center_y.astype(np.float32))
         self._lengths.append(
             np.array(
@@ -79,13 +73,29 @@ class MetricsSum:
             )
         )
 
+    def _measure(self, step: Labelled) -> Profile:
+        model, mesh = self._model, step.flow.mesh
+        self._monitor = mesh.shared((Monitor, model), lambda: Monitor(mesh, model))
+        conditions = self._monitor.check(step.flow)
+        self._ran |= conditions.running
+        self._speeds.append(conditions.inflow.speed)
+        gauge = self._gauge
+        if gauge is None or gauge.mesh is not mesh or gauge.farm.running != conditions.running:
+            farm = replace(self._farm, running=conditions.running)
+            gauge = self._gauge = StationGauge(mesh, farm, step.sizes)
+        k_rows = model.features.rows.get("k")
+        profile = gauge.measure(step, conditions.inflow, k_rows.start if k_rows else None)
+        if model.has_regions:
+            return profile
+        unknown = np.full_like(profile.width, np.nan)
+        return replace(profile, near_wake_share=unknown, breakdown_share=unknown)
+
     def result(self) -> Metrics:
-        assert self._gauge is not None
         with np.errstate(invalid="ignore"):
             mean = Profile(*(self._sums / self._counts))
         order = np.argsort(self._times)
         times, centres = np.array(self._times)[order], np.array(self._centres)[order]
-        lengths, speed = np.array(self._lengths)[order], float(np.mean(self._speeds))
+        lengths, speed = np.array(self._lengths)[order], float(np.mean(self._speeds or np.nan))
         rotors, stations = np.nonzero(~np.isnan(mean.deficit))
         swings = {
             (rotor, station): meander(
@@ -115,7 +125,7 @@ class MetricsSum:
             "breakdown_start": lengths[..., 1].ravel(),
             "center_y": centres[:, np.arange(len(rows)), watched].ravel(),
         }
-        lines = [self._centre_line(n, mean, self._gauge) for n in range(len(rows))]
+        lines = [self._centre_line(n, mean) for n in range(len(rows))]
         return Metrics(summary, by_station, lines, history)
 
     def _summary(
@@ -127,7 +137,9 @@ class MetricsSum:
             2 * known >= len(lengths), known, np.nan
         )
         reasons = []
-        if not self._ran[rotor]:
+        if not self._speeds:
+            reasons.append("the flow is uniform, or lacks an array of the model's")
+        elif not self._ran[rotor]:
             reasons.append("the rotor is parked")
         elif not self._model.has_regions:
             reasons.append("the clusters have neutral names, so none is known to be the near wake")
@@ -166,8 +178,11 @@ class MetricsSum:
         }
         return "; ".join(reason for reason, holds in reasons.items() if holds)
 
-    def _centre_line(self, rotor: int, mean: Profile, gauge: StationGauge) -> Array:
+    def _centre_line(self, rotor: int, mean: Profile) -> Array:
         """On a plane, the line stays in the plane."""
+        gauge = self._gauge
+        if gauge is None:
+            return np.zeros((0, 3))
         y, z = mean.center_y[rotor], mean.center_z[rotor]
         own = slice(rotor * len(STATIONS), (rotor + 1) * len(STATIONS))
         known = ~(np.isnan(y) & np.isnan(z))

@@ -31,7 +31,7 @@ from .version import __version__
 FORMAT_VERSION = 1
 MAX_MODEL_BYTES = 16 * 2**20
 REFERENCE = "reference"
-_REFERENCE_FILE = Path(__file__).with_name("reference.wakemodel")
+REFERENCE_FILE = Path(__file__).with_name("reference.wakemodel")
 _REMEDY = "Train again, or restore the model from a copy."
 _MAX_TERRAIN_SIDE = 2048
 
@@ -46,7 +46,7 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
 
 def load_model(path: str | os.PathLike[str]) -> Model:
     """Read a `.wakemodel` file, or the shipped model if `path` is "reference"."""
-    file = _REFERENCE_FILE if path == REFERENCE else Path(path)
+    file = REFERENCE_FILE if path == REFERENCE else Path(path)
     try:
         with file.open("rb") as stream:
             content = stream.read(min(MAX_MODEL_BYTES, file.stat().st_size or MAX_MODEL_BYTES) + 1)

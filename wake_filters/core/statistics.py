@@ -140,14 +140,15 @@ class StatisticsSum:
         arrays = len(self._arrays)
 
         velocity = columns["U"][chunk]
-        terms = np.empty((2 + 3 * arrays, len(labels)), values.dtype)
+        # In single precision, the sums would spoil the spread of a nearly uniform cluster.
+        terms = np.empty((2 + 3 * arrays, len(labels)))
         known, centred, squares = terms[2:].reshape(3, arrays, len(labels))
         known[:] = 1
         squared = velocity * velocity
         terms[0] = (squared[:, 0] + squared[:, 1] + squared[:, 2]) / 2
         terms[1] = columns["k"][chunk] if "k" in columns else 0
         # Sums about the middle of the range lose no digits when they are subtracted.
-        np.subtract(values, ranges.mean(axis=1, keepdims=True).astype(values.dtype), out=centred)
+        np.subtract(values, ranges.mean(axis=1, keepdims=True), out=centred)
         np.multiply(centred, centred, out=squares)
         if not (np.isfinite(terms[:2]).all() and np.isfinite(squares).all()):
             known *= np.isfinite(squares)
@@ -162,7 +163,7 @@ class StatisticsSum:
             )
             own = weights * members
             sums[label, 1] = own.sum()
-            sums[label, 2:] = np.einsum("tn,n->t", terms, own.astype(terms.dtype))
+            sums[label, 2:] = np.einsum("tn,n->t", terms, own)
 
         first_bin = labels.astype(np.int32) * (self._bins + 2)
         histograms = np.empty(self._histograms.shape)

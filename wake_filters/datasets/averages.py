@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..core.aliases import Array, Say
-from ..core.arrays import NONE, ArrayChoice
+from ..core.arrays import ArrayChoice
 from ..core.averages import RegionTally, VelocityMoments, durations
 from ..core.errors import DataError
 from ..core.mesh import Mesh
@@ -27,7 +27,7 @@ class Turbulence:
 
     def __init__(self, times: Sequence[float], velocity: str, say: Say, ranks: Ranks) -> None:
         self._say = once(say)
-        self._reader = Reader(ArrayChoice(velocity, NONE), self._say, ranks)
+        self._reader = Reader(ArrayChoice(velocity), self._say, ranks)
         self._durations = durations(times)
         self._uniformity = UniformityTest()
         self._mesh: Mesh | None = None
@@ -68,9 +68,11 @@ class Turbulence:
         inventory = Inventory(output, self._reader.ranks)
         scene = self._reader.read(inventory, ["U"])
         _require_same(self._mesh, scene.flow.mesh)
+        has_k = "k" in inventory.catalogue or self._reader.find(inventory, "k") is not None
         for part, fields in zip(scene.parts, self._fields):
             # A solver's own averages span more time than a stored series, so they stay.
             part.attach({_free_name(name, inventory): values for name, values in fields.items()})
+            part.attach({} if has_k else {"k": fields["kResolved"]})
         return output
 
 

@@ -28,11 +28,8 @@ def middle_of(parts: Sequence[Part], ranks: Ranks) -> Array:
 
 def sites_of(part: Part, middle: Array) -> Sites:
     leaf = part.leaf
-    if leaf.IsA("vtkImageData") or leaf.IsA("vtkRectilinearGrid"):
-        axes, origin, direction = grid_lines(leaf)
-        if part.on_cells:
-            axes = [(axis[:-1] + axis[1:]) / 2 if len(axis) > 1 else axis for axis in axes]
-        return GridSites(axes, origin, direction, leaf.GetExtent()[::2])
+    if is_grid(leaf):
+        return GridSites(*grid_lines(part), leaf.GetExtent()[::2])
     points = points_of(leaf)
     if not part.on_cells:
         return ScatteredSites(points)
@@ -54,17 +51,24 @@ def points_of(leaf: Any) -> Array:
     return points if points.dtype.kind == "f" else points.astype(float)
 
 
-def grid_lines(grid: Any) -> tuple[list[Array], Array, Array]:
-    """The coordinates along each axis of an image or rectilinear grid, its origin and its turn."""
+def is_grid(leaf: Any) -> bool:
+    return leaf.IsA("vtkImageData") or leaf.IsA("vtkRectilinearGrid")
+
+
+def grid_lines(part: Part) -> tuple[list[Array], Array, Array]:
+    """The coordinates of a grid's sites along each of its axes, its origin, and its turn."""
+    grid, origin, turn = part.leaf, np.zeros(3), np.eye(3)
     if grid.IsA("vtkRectilinearGrid"):
-        lines = grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates()
-        return [vtk_to_numpy(line).astype(float) for line in lines], np.zeros(3), np.eye(3)
-    extent = grid.GetExtent()
-    axes = [
-        np.arange(low, high + 1) * step
-        for low, high, step in zip(extent[::2], extent[1::2], grid.GetSpacing())
-    ]
-    return axes, np.array(grid.GetOrigin()), np.reshape(grid.GetDirectionMatrix().GetData(), (3, 3))
+        given = grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates()
+        lines = [vtk_to_numpy(line).astype(float) for line in given]
+    else:
+        spans = zip(grid.GetExtent()[::2], grid.GetExtent()[1::2], grid.GetSpacing())
+        lines = [np.arange(low, high + 1) * step for low, high, step in spans]
+        origin = np.array(grid.GetOrigin())
+        turn = np.reshape(grid.GetDirectionMatrix().GetData(), (3, 3))
+    if part.on_cells:
+        lines = [(line[:-1] + line[1:]) / 2 if len(line) > 1 else line for line in lines]
+    return lines, origin, turn
 
 
 def _means(points: Array, origin: Array, corners: Array) -> Array:

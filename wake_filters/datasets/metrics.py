@@ -10,7 +10,6 @@ from ..core.errors import DataError, ModelError
 from ..core.metrics import Metrics, MetricsSum
 from ..core.model import Model
 from ..core.ranks import Ranks
-from ..core.remarks import once
 from .labelled import LabelledReader
 
 
@@ -18,7 +17,6 @@ class MetricsStudy:
     """Takes one labelled step after another."""
 
     def __init__(self, arrays: ArrayChoice, say: Say, ranks: Ranks) -> None:
-        self._say = once(say)
         self._reader = LabelledReader(arrays, say, ranks)
         self._model: Model | None = None
         self._sum: MetricsSum | None = None
@@ -39,9 +37,6 @@ class MetricsStudy:
                 "straight after Apply Wake Clusters."
             )
         scene = self._reader.read(opened, model.features.quantities)
-        if any(name not in scene.flow.sources for name in model.features.quantities):
-            self._say("Time steps that lack an array of the model's are left out.")
-            return
         if self._sum is None or model is not self._model:
             if self._steps:
                 raise ModelError("The steps were labelled by different models. Apply one to all.")
@@ -52,8 +47,5 @@ class MetricsStudy:
 
     def finish(self) -> Metrics:
         if self._sum is None or not self._steps:
-            raise DataError(
-                "No time step has the arrays that the model needs. Use a time at which the wake "
-                "has formed, and keep the velocity and k beside the labels."
-            )
+            raise DataError("There is no time step to measure. Give at least one.")
         return self._sum.result()

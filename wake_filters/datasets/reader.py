@@ -25,6 +25,8 @@ class Inventory:
 
     def __init__(self, data: Any, ranks: Ranks) -> None:
         self.leaves = leaves(data)
+        self.derived: Sequence[str] = ()
+        """The arrays that were worked out from the velocity, and not read."""
         self._ranks = ranks
         self._held = [
             (
@@ -112,6 +114,9 @@ class Reader:
             own = {name: recipe.column(arrays) for name, recipe in recipes.items()}
             columns.append({**own, **{raw_key(name): arrays[name] for name in raw}})
         sources = {name: recipe.description for name, recipe in recipes.items()}
+        sources.update(
+            {name: "the velocity gradient" for name in inventory.derived if name in sources}
+        )
         return Scene(Flow(mesh, columns, sources), parts, lacking, recipes)
 
 
