@@ -34,7 +34,7 @@ CASES: dict[str, Callable[[], Any]] = {
     "point data": partial(meshes.image, LARGE, on_cells=False),
     "float64": partial(meshes.image, LARGE, dtype=np.float64),
     "hexahedra": partial(meshes.hexahedra, LARGE),
-    "with polyhedra": partial(meshes.polyhedra, 3.7e6),
+    "with polyhedra": meshes.simulation,
     "1,000 blocks": partial(meshes.blocks, LARGE),
     "AMR": partial(meshes.amr, LARGE),
 }

@@ -13,7 +13,7 @@ from typing import Any, Callable
 
 from paraview import simple
 
-from wake_filters.datasets.blocks import leaves
+from wake_filters.datasets.blocks import leaves, shallow_copy
 from wake_filters.datasets.field_data import ERROR, stored_text
 
 Work = Callable[[], object]
@@ -53,8 +53,9 @@ def cells(data: Any) -> int:
 
 def replay(data: Any) -> Any:
     """A source that gives a new copy of the mesh and its arrays at each step, as readers do."""
-    source, copy = simple.Replay(), data.NewInstance()
-    copy.DeepCopy(data) if cells(data) < 5e7 else copy.ShallowCopy(data)
+    source, copy = simple.Replay(), shallow_copy(data)
+    for original, leaf in zip(leaves(data), leaves(copy)):
+        leaf.DeepCopy(original)
     source.GetClientSideObject().copies = [data, copy]
     source.GetClientSideObject().Modified()
     source.MarkModified(source)

@@ -114,17 +114,6 @@ def hexahedra(cells: float) -> Any:
     return _fill(run(vtkAppendFilter(), _grid(cells)))
 
 
-def polyhedra(cells: float) -> Any:
-    """Copies of the simulation's own mesh, side by side."""
-    copies = []
-    for number in range(round(cells / simulation().GetNumberOfCells())):
-        copy = simulation().NewInstance()
-        copy.DeepCopy(simulation())
-        vtk_to_numpy(copy.GetPoints().GetData())[:, 1] += number * 6 * DIAMETER
-        copies.append(copy)
-    return run(vtkAppendFilter(), *copies)
-
-
 def blocks(cells: float) -> Any:
     """1,000 images."""
     whole, result = _grid(cells, multiple=10), vtkMultiBlockDataSet()

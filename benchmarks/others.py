@@ -135,13 +135,10 @@ def interfaces(folder: Path) -> Rows:
         for time in reader.TimestepValues:
             proxy.UpdatePipeline(time)
 
-    play(wake)
-    yield longer(
-        "Playing 108 steps with Train and Apply",
-        seconds(lambda: play(wake)),
-        "reading them",
-        seconds(lambda: play(reader)),
-    )
+    # By turns, so that both meet the same state of the machine.
+    turns = [[once(partial(play, proxy)) for proxy in (wake, reader)] for _ in range(6)]
+    own, theirs = np.median(turns[1:], axis=0)
+    yield longer("Playing 108 steps with Train and Apply", own, "reading them", theirs)
 
     command = shutil.which("wake-clusters") or str(ROOT / ".venv" / "bin" / "wake-clusters")
     model, python = folder / "cli.wakemodel", Path(command).with_name("python")

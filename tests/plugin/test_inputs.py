@@ -66,6 +66,8 @@ def test_the_analysis_has_its_tables_on_its_ports(pv):
 
 def test_an_openfoam_case_with_its_patches_agrees_with_the_compact_file(pv, data):
     case = pv.OpenFOAMReader(FileName=str(data / "dtu10mw/openfoam/case.foam"), SkipZeroTime=0)
+    pv.ReloadFiles(case)
+    assert list(case.TimestepValues) == [0, 399.14]
     case.MeshRegions = [name for name in case.MeshRegions.Available if "group" not in name]
     train = pv.TrainWakeClusters(Input=case, RotorDiameter=178.3)
     assert set(np.unique(get(output(train, 0)))) <= {0, 1}

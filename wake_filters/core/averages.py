@@ -8,7 +8,7 @@ import numpy as np
 
 from .aliases import Array
 from .columns import Column
-from .threads import chunks, each
+from .threads import CHUNK, chunks, each
 
 
 class VelocityMoments:
@@ -25,10 +25,12 @@ class VelocityMoments:
 
         def update(chunk: slice) -> None:
             change = velocity[chunk] - self.mean[chunk]
-            self._squares[chunk] += before * share * np.einsum("ni,ni->n", change, change)
-            self.mean[chunk] += share * change
+            squared = change * change
+            self._squares[chunk] += before * share * (squared[:, 0] + squared[:, 1] + squared[:, 2])
+            change *= share
+            self.mean[chunk] += change
 
-        each(update, chunks(len(self.mean)))
+        each(update, chunks(len(self.mean), CHUNK // 2))
 
     @property
     def k(self) -> Array:

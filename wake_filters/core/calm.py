@@ -21,6 +21,8 @@ _TURNING = ("Ur", "Ut")
 _LEAST_SITES = 4 * CHUNK
 # Velocities are interleaved; this many at a time make rows long enough for vector instructions.
 _LANES = 128
+_BATCH = 6
+_MERGES = (np.minimum, np.maximum)
 _SAFETY = 1e-3
 
 
@@ -35,11 +37,12 @@ class Sieve:
         self._model = model
         self._counts = [block.sites.count for block in mesh.blocks]
         self._first_tiles = np.cumsum([0, *(-(-count // TILE) for count in self._counts)])
-        self._pieces = [
+        pieces = [
             (number, chunk)
             for number, count in enumerate(self._counts)
             for chunk in chunks(count, 2 * CHUNK)
         ]
+        self._batches = [pieces[batch] for batch in chunks(len(pieces), _BATCH)]
         frame = model.projection.frame
         heights = [
             block.sites.tile_ranges(frame.height_axis, frame.origin) for block in mesh.blocks
@@ -51,12 +54,14 @@ class Sieve:
         """The pieces of the mesh that may hold anything but background."""
         quantities = self._model.features.quantities
 
-        def extremes(piece: Piece) -> list[Array]:
-            columns = flow.columns[piece[0]]
-            return [_lane_extremes(columns[name][piece[1]]) for name in quantities]
+        def extremes(batch: list[Piece]) -> Array:
+            lanes = (
+                [_lane_extremes(flow.columns[number][name][chunk]) for number, chunk in batch]
+                for name in quantities
+            )
+            return np.hstack([_merge_lanes(np.hstack(own)) for own in lanes])
 
-        lanes = (np.concatenate(found, axis=1) for found in zip(*each(extremes, self._pieces)))
-        low, high = np.concatenate([_merge_lanes(own) for own in lanes], axis=1)
+        low, high = np.concatenate(each(extremes, self._batches), axis=2)
         with np.errstate(invalid="ignore", over="ignore"):
             free_low, free_high = nearest.inflow_range(self._levels)
             lead = self._greatest_lead(nearest, low - free_high, high - free_low)
@@ -93,14 +98,13 @@ class Sieve:
 
 def _lane_extremes(values: Array) -> Array:
     """The lowest and highest values, (2, tiles, lanes), of (n,) scalars or (n, 3) vectors."""
+    if values.ndim == 1:
+        starts = np.arange(0, len(values), TILE)
+        return np.array([merge.reduceat(values, starts) for merge in _MERGES])[..., None]
     if short := -len(values) % TILE:
         values = np.concatenate([values, values[-1:].repeat(short, axis=0)])
-    lanes = 3 * _LANES if values.ndim > 1 else 1
-    tiles = values.reshape(len(values) // TILE, -1, lanes)
-    found = np.empty((2, len(tiles), lanes), values.dtype)
-    np.minimum.reduce(tiles, axis=1, out=found[0])
-    np.maximum.reduce(tiles, axis=1, out=found[1])
-    return found
+    tiles = values.reshape(len(values) // TILE, -1, 3 * _LANES)
+    return np.array([merge.reduce(tiles, axis=1) for merge in _MERGES])
 
 
 def _merge_lanes(lanes: Array) -> Array:
@@ -109,6 +113,6 @@ def _merge_lanes(lanes: Array) -> Array:
     return np.array(
         [
             [merge.reduce(own[:, n::components], axis=1) for n in range(components)]
-            for merge, own in zip((np.minimum, np.maximum), lanes)
+            for merge, own in zip(_MERGES, lanes)
         ]
     )

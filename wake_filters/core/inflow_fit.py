@@ -99,7 +99,7 @@ def measure_inflow(
     rising, first = np.unique(typical(heights), return_index=True)
     inflow = Inflow(rising, typical(values)[:, first], terrain=terrain)
     # Single sites, since a mean of several has less scatter.
-    kept = starts[usable.any(axis=0)[columns] & (means[1] >= min(1, 0.7 * means[1].max()))]
+    kept = starts[(usable.sum(axis=0)[columns] > 0) & (means[1] >= min(1, 0.7 * means[1].max()))]
     kept = kept if len(kept) else starts
     free = np.interp(height[kept], rising, wind @ inflow.profile[:3])
     scatter = np.abs(wind @ sample.velocity[:, kept] - free)
