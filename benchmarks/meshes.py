@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
-from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import (
     vtkAMRBox,
     vtkImageData,

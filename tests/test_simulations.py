@@ -36,6 +36,7 @@ def test_at_every_step_the_inflow_is_background_and_the_core_near_wake(data, tra
     case, (last, model, _) = CASES[name], trained(name)
     calm, inner, far = undisturbed(case, last), core(case, last), about(case, last)[0, 0] > 7
     assert model.has_regions
+    caplog.clear()
     for step in case.series(data):
         found = labels(step, model)
         assert (found[calm] == 1).mean() >= 0.97

@@ -95,3 +95,12 @@ def test_labels_without_their_model_are_refused():
     step.GetFieldData().Initialize()
     with pytest.raises(ModelError, match="lost the model"):
         wake_filters.metrics(step)
+
+
+@pytest.mark.parametrize("speed", [9.6, 10.4])
+def test_a_drift_too_small_to_change_the_labels_does_not_change_the_figures(speed):
+    model = wake_filters.train(fill(grid(), Wake(gaussian=True)), rotor_diameter=DIAMETER)
+    step = wake_filters.apply(fill(grid(), Wake(gaussian=True, speed=speed)), model)
+    found = wake_filters.metrics(step).stations
+    assert found["width"][4:36] == pytest.approx(Wake.sigma(found["x"][4:36]), rel=0.05)
+    assert found["deficit"][4:36] == pytest.approx(Wake.depth(found["x"][4:36]), rel=0.05)

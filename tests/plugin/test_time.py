@@ -3,7 +3,7 @@ import pytest
 
 import wake_filters
 from tests.plugin.pipeline import column, model_of, output, runs, the_error
-from tests.wakes import get
+from tests.wakes import get, leaves
 
 TIMES = range(0, 60, 10)
 
@@ -87,3 +87,17 @@ def test_averages_take_the_steps_from_the_start_time(pv, series, train):
     assert get(found, "kResolved") == pytest.approx(stack.var(axis=0).sum(axis=1) / 2, abs=1e-4)
     shares = get(output(pv.WakeRegionFrequency(Input=train), 10), "WakeFrequency_near_wake")
     assert shares.max() == pytest.approx(5 / 6)
+
+
+@pytest.mark.parametrize("joined_by", ["Apply", "Group"])
+def test_another_branch_from_the_same_reader_keeps_its_time_while_train_trains(
+    pv, series, train, joined_by
+):
+    expected = get(output(series, 20), "U").copy()
+    output(series, 10)
+    branch = pv.PassArrays(Input=series, CellDataArrays=["U", "k"])
+    if joined_by == "Apply":
+        found = output(pv.ApplyWakeClusters(Input=branch, Model=train), 20)
+    else:
+        found = leaves(output(pv.GroupDatasets(Input=[branch, train]), 20))[0]
+    assert (get(found, "U") == expected).all()

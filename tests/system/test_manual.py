@@ -1,5 +1,6 @@
 """The manual's scripts run as they are printed, and its links lead somewhere."""
 
+import csv
 import re
 import subprocess
 import sys
@@ -21,9 +22,10 @@ def checkout(tmp_path):
     return tmp_path
 
 
-def test_the_readme_prints_a_near_wake_length(paraview, checkout):
-    printed = paraview.script(first_script("README.md"), cwd=checkout).stdout
-    assert 2 < float(re.search(r"^\[(.*)\]$", printed, re.MULTILINE).group(1)) < 4
+def test_the_readme_writes_a_near_wake_length(paraview, checkout):
+    paraview.script(first_script("README.md"), cwd=checkout)
+    (rotor,) = csv.DictReader((checkout / "metrics.csv").read_text().splitlines())
+    assert 2 < float(rotor["near_wake_length"]) < 4
 
 
 def test_the_filters_page_writes_a_table(paraview, checkout):

@@ -127,7 +127,7 @@ def test_files_without_times_give_no_strouhal_number_and_calm_steps_are_left_out
     assert float(rotor["strouhal"]) == pytest.approx(0.25, rel=0.05)
 
 
-def test_a_flood_of_errors_from_vtk_is_one_warning(tmp_path, capfd):
+def test_flat_cells_give_one_warning(tmp_path, capfd):
     volume = pv.wrap(wakes.fill(wakes.grid(wakes.VOLUME, 4)))
     volume = volume.cast_to_structured_grid().cast_to_unstructured_grid()
     # The top layer of cells becomes flat, as float32 map coordinates can make it.
@@ -136,7 +136,7 @@ def test_a_flood_of_errors_from_vtk_is_one_warning(tmp_path, capfd):
         tmp_path, saved(tmp_path / "a.vtu", volume), "--rotor-diameter", 100, "--features", "Ux,k"
     )
     (line,) = capfd.readouterr().err.splitlines()
-    assert "VTK could not handle some cells" in line
+    assert "Some cells have no volume" in line
 
 
 def test_names_stay_text(tmp_path):

@@ -66,7 +66,8 @@ class Sieve:
             free_low, free_high = nearest.inflow_range(self._levels)
             lead = self._greatest_lead(nearest, low - free_high, high - free_low)
             moving = (low[:3] * high[:3] > 0).any(axis=0)
-        return self._as_pieces(~((lead < -_SAFETY) & moving))
+            sane = np.abs([low[:3], high[:3]]).max(axis=(0, 1)) < 10 * nearest.inflow.speed
+        return self._as_pieces(~((lead < -_SAFETY) & moving & sane))
 
     def _greatest_lead(self, nearest: NearestCentroid, low: Array, high: Array) -> Array:
         """The most that any cluster's score can exceed the background's by, within the ranges."""

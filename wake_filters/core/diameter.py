@@ -8,8 +8,9 @@ from .aliases import Array
 from .frame import Frame
 from .mesh import Flow
 from .raster import bin_index
-from .robust import group_means
+from .robust import group_means, weighted_quantiles
 from .sampling import draw
+from .tubes import SECTORS, sector_of
 
 _OCTAVES = 16
 _BINS_PER_OCTAVE = 4
@@ -22,6 +23,10 @@ def half_deficit_radius(radii: Array, profiles: Array) -> Array:
     known = np.where(np.isnan(profiles), -np.inf, profiles)
     rows, rings = np.arange(len(profiles)), np.arange(len(radii))
     peak = known[:, radii < 0.6].argmax(axis=1)
+    # A nacelle's wake is narrow and deep, and says nothing of the rotor's size.
+    blades = np.where((radii > 0.17) & (radii < 0.6), known, -np.inf).argmax(axis=1)
+    outer_half = known[:, (radii > 0.33) & (radii < 0.5)].max(axis=1)
+    peak = np.where(outer_half > 0.15 * known[rows, peak], blades, peak)
     beyond = rings > peak[:, None]
     floor = np.where(beyond & (radii > 0.5) & (known > -np.inf), known, np.inf).min(axis=1)
     top = known[rows, peak]
@@ -69,8 +74,10 @@ def _best_contrast(flow: Flow, frame: Frame) -> float | None:
             contrasts[number] = np.median(ring) - np.quantile(core, 0.7)
     if contrasts.max() < 0.04 * np.linalg.norm(frame.downstream):
         return None
-    # The rotor's wake wins over the narrow, deep one of its nacelle.
-    return float(sizes[(contrasts * sizes**0.2).argmax()])
+    # The largest that stands out, since a nacelle's narrow wake may stand out more.
+    padded = np.pad(contrasts, 1)
+    peaks = (contrasts >= np.maximum(padded[:-2], padded[2:])) & (contrasts > 0.5 * contrasts.max())
+    return float(sizes[peaks.argmax()])
 
 
 def _refined(flow: Flow, frame: Frame) -> float | None:
@@ -83,14 +90,15 @@ def _refined(flow: Flow, frame: Frame) -> float | None:
     def strata(offsets: Array) -> Array:
         x, y, z, _ = frame.place(offsets)
         r = np.sqrt(y * y + z * z)
+        ring = bin_index(r, 0, _RINGS / reach[1, 1], _RINGS)
         inside = (x > reach[0, 0]) & (x < reach[1, 0]) & (r < reach[1, 1])
-        return np.where(inside, bin_index(r, 0, _RINGS / reach[1, 1], _RINGS), -1)
+        return np.where(inside, ring * SECTORS + sector_of(y, z), -1)
 
-    sample = draw(flow.mesh, frame.around(reach), frame.origin, strata, 512, 65_536).read(
+    sample = draw(flow.mesh, frame.around(reach), frame.origin, strata, 128, 65_536).read(
         flow, ["U"]
     )
     # With no sites near the axis, any wake beside the hub would pass for the edge of a wide one.
-    if not len(sample) or sample.strata.min() > 0.27 * _RINGS / reach[1, 1]:
+    if not len(sample) or sample.strata.min() // SECTORS > 0.27 * _RINGS / reach[1, 1]:
         return None
     x, y, z, _ = frame.place(sample.offsets)
     speed = frame.axes[0] @ sample.velocity
@@ -100,11 +108,14 @@ def _refined(flow: Flow, frame: Frame) -> float | None:
     free = np.median(speed[outside]) if outside.any() else speed.max()
     near = x < x.min() + 0.7
     deficit = np.clip(free - speed[near], -free, free)
-    core = deficit[np.abs(r[near] - 0.25) < 0.15]
-    # A wake beside the hub fills only a part of the disc.
-    if not len(core) or np.quantile(core, 0.3) < 0.25 * np.quantile(core, 0.95):
+    core, weights = (r[near] > 0.08) & (r[near] < 0.38), sample.where(near).weights()
+    if not core.any():
+        return None
+    # A wake beside the hub, or a farm round it, fills only a part of the disc.
+    least, most = weighted_quantiles(deficit[core], weights[core], [0.2, 0.95])
+    if least < 0.25 * most:
         return None
     radii = (np.arange(_RINGS) + 0.5) * reach[1, 1] / _RINGS
-    profile = group_means(sample.strata[near], deficit, _RINGS)
+    profile = group_means(sample.strata[near] // SECTORS, deficit, _RINGS, weights)
     radius = half_deficit_radius(radii, profile[None])[0]
     return None if np.isnan(radius) else float(2 * radius * frame.length)

@@ -21,6 +21,16 @@ class RotorError(WakeError):
     """The rotor does not match the flow."""
 
 
+class MisfitError(RotorError):
+    """A model is applied to data that it does not fit."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"The model does not fit this data: {cause} Train on this data, or set OverrideRotor "
+            "and give its rotor and axis."
+        )
+
+
 class LayoutError(WakeError):
     """A farm layout file is broken or ambiguous."""
 

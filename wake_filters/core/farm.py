@@ -43,8 +43,10 @@ class Placement(NamedTuple):
 
     @property
     def clearance(self) -> Array:
-        """1 or more where no wake or induction is expected."""
-        return np.maximum(self.r / 1.5, -self.x)
+        """1 or more where no wake or induction is expected; under 0.46 inside the wake."""
+        r = self.r
+        beside = np.minimum(0.46 * r / (0.7 + 0.07 * np.maximum(self.x, 0)), 0.99)
+        return np.maximum(np.where(r < 1.5, beside, r / 1.5), -self.x)
 
 
 def azimuth(y: Array, z: Array, one: int = 1) -> tuple[Array, Array]:

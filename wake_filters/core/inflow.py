@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from .aliases import Array
+from .quantities import speed_power, width
 from .terrain import Terrain
 
 
@@ -30,6 +32,14 @@ class Inflow:
     @cached_property
     def speed(self) -> float:
         return float(np.linalg.norm(self.at_hub[:3]))
+
+    def at_speed(self, factor: float, quantities: Sequence[str]) -> Inflow:
+        """The same inflow in a wind `factor` times as fast."""
+        gains = np.array([factor ** speed_power(q) for q in quantities for _ in range(width(q))])
+        terrain = self.terrain
+        if terrain is not None:
+            terrain = replace(terrain, trend=terrain.trend * gains[:, None, None])
+        return replace(self, profile=self.profile * gains[:, None], terrain=terrain)
 
     def at_heights(self, heights: Array) -> Array:
         return np.array([np.interp(heights, self.heights, row) for row in self.profile])

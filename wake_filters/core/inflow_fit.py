@@ -28,7 +28,7 @@ _LAYERS = 192
 _LAYERS_PER_DIAMETER = 12
 _EVEN_LAYERS_WITHIN = 2.0
 # Each height is measured at the first of these clearances that enough columns reach.
-_CLEARANCES = (1.0, 0.66, 0.46)
+CLEARANCES = (1.0, 0.66, 0.46)
 _ENOUGH_COLUMNS = 3
 
 
@@ -71,7 +71,7 @@ def measure_inflow(
     placed = farm.frame.place(sample.offsets)
     height, _ = height_over(terrain, placed)
     clearance = farm.in_wakes(placed).clearance
-    if np.count_nonzero(clearance >= _CLEARANCES[-1]) < _ENOUGH_COLUMNS:
+    if np.count_nonzero(clearance >= CLEARANCES[-1]) < _ENOUGH_COLUMNS:
         return None
     starts = np.flatnonzero(np.diff(sample.strata, prepend=-1))
     counts = np.diff(starts, append=len(sample))
@@ -82,22 +82,26 @@ def measure_inflow(
     heights, values = table[0], table[2:]
 
     usable = np.zeros(heights.shape, bool)
-    for least in _CLEARANCES:
+    for least in CLEARANCES:
         lacking = usable.sum(axis=1) < _ENOUGH_COLUMNS
         usable[lacking] = table[1][lacking] >= least
     wind = unit(farm.frame.downstream)
     speeds = np.einsum("i,ilc->lc", wind, values[:3])
     energy = values[features.rows["k"].start] if "k" in features.rows else None
     usable &= _undisturbed_columns(heights, usable, speeds, energy)
-    enough = usable.sum(axis=1) >= min(_ENOUGH_COLUMNS, usable.sum(axis=1).max())
     if not usable.any():
         return None
+    # A layer with few columns counts only where no well-measured one lies near it.
+    columns_in = np.pad(usable.sum(axis=1), 3)
+    best_near = np.lib.stride_tricks.sliding_window_view(columns_in, 7).max(axis=1)
+    enough = usable.sum(axis=1) >= best_near.clip(1, _ENOUGH_COLUMNS)
 
     def typical(rows: Array) -> Array:
         return median(np.where(usable, rows, np.nan)[..., enough, :])
 
     rising, first = np.unique(typical(heights), return_index=True)
-    inflow = Inflow(rising, typical(values)[:, first], terrain=terrain)
+    rising, profile = _bridged(rising, typical(values)[:, first], height.min())
+    inflow = Inflow(rising, profile, terrain=terrain)
     # Single sites, since a mean of several has less scatter.
     kept = starts[(usable.sum(axis=0)[columns] > 0) & (means[1] >= min(1, 0.7 * means[1].max()))]
     kept = kept if len(kept) else starts
@@ -127,7 +131,7 @@ def find_terrain(sample: Sample, farm: Farm, raster: Raster) -> Terrain | None:
     ground = lower_envelope(raster, placed)
     if np.ptp(np.quantile(ground, [0.1, 0.9])) < FLAT_RELIEF:
         return None
-    flat = Terrain(raster, ground, np.zeros((len(sample.values), *raster.shape)), 0 * HEIGHTS)
+    flat = Terrain.bare(raster, ground, len(sample.values))
     return replace(flat, ground=ground + np.median(height_over(flat, farm.hubs)[0]))
 
 
@@ -155,6 +159,17 @@ def _by_layer_and_column(column: Array, rows: Array) -> Array:
     share = np.where(beyond.T, np.nan, position - below)
     rows, share = rows.astype(np.float32), share.astype(np.float32)
     return rows.take(order[below], axis=1) * (1 - share) + rows.take(order[above], axis=1) * share
+
+
+def _bridged(heights: Array, profile: Array, floor: float) -> tuple[Array, Array]:
+    """Where the wake hides some heights, as on an upright plane, fill them in by the log law."""
+    gaps = np.flatnonzero(np.diff(heights) > 0.5)
+    added = [np.linspace(heights[gap], heights[gap + 1], 16)[1:-1] for gap in gaps]
+    filled = np.sort(np.concatenate([heights, *added]))
+    known, wanted = (np.log(np.maximum(own - floor, 0) + 0.01) for own in (heights, filled))
+    return filled, np.array(
+        [np.interp(wanted, known, row) for row in profile]
+    ) if added else profile
 
 
 def _undisturbed_columns(

@@ -16,6 +16,7 @@ from .model import BACKGROUND, Model
 from .monitor import Conditions, Monitor
 from .nearest import NearestCentroid
 from .projection import Projector
+from .remarks import once
 from .sampling import valid
 from .threads import each
 from .uniform import UniformityTest
@@ -31,7 +32,7 @@ class Labeller:
 
     def __init__(self, model: Model, say: Say) -> None:
         self.model = model
-        self._say = say
+        self._say = once(say)
         self._told_of_wind = False
         self._is_uniform = UniformityTest()
         self._mesh: Mesh | None = None
@@ -119,13 +120,18 @@ class Labeller:
         each(fill, pieces)
 
     def _under(self, conditions: Conditions) -> NearestCentroid:
-        inflow, trained = conditions.inflow, self.model.survey.inflow
-        if inflow is not trained and not self._told_of_wind:
+        inflow, change, _ = conditions.wind
+        for warning in conditions.warnings:
+            self._say(warning)
+        if change and not self._told_of_wind:
             self._told_of_wind = True
+            trained = self.model.survey.inflow.speed
+            figures = f" ({inflow.speed:.4g} at the hub, against {trained:.4g})" * (
+                change == "speed"
+            )
             self._say(
-                f"The inflow differs from the model's (a hub speed of {inflow.speed:.3g} against "
-                f"{trained.speed:.3g}, or other heights, shear or turbulence), so it is measured "
-                "again at each step where it does."
+                f"The wind's {change} differs from the model's{figures}, so the inflow is "
+                "measured again at each step where it does."
             )
         if self._nearest is None or self._nearest.inflow is not inflow:
             self._nearest = NearestCentroid(self.model, inflow)

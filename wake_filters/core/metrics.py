@@ -78,13 +78,13 @@ class MetricsSum:
         self._monitor = mesh.shared((Monitor, model), lambda: Monitor(mesh, model))
         conditions = self._monitor.check(step.flow)
         self._ran |= conditions.running
-        self._speeds.append(conditions.inflow.speed)
+        self._speeds.append(conditions.wind.inflow.speed)
         gauge = self._gauge
         if gauge is None or gauge.mesh is not mesh or gauge.farm.running != conditions.running:
             farm = replace(self._farm, running=conditions.running)
             gauge = self._gauge = StationGauge(mesh, farm, step.sizes)
         k_rows = model.features.rows.get("k")
-        profile = gauge.measure(step, conditions.inflow, k_rows.start if k_rows else None)
+        profile = gauge.measure(step, conditions.wind, k_rows.start if k_rows else None)
         if model.has_regions:
             return profile
         unknown = np.full_like(profile.width, np.nan)

@@ -55,6 +55,11 @@ class Model:
     def subtracts_inflow(self) -> bool:
         return self.method == ROBUST
 
+    def scaled_k(self, excess: Array, speed: float) -> Array:
+        """Added k on the centroids' scale, from the quantities less the inflow's, in rows."""
+        gain = self.scaling.gains[self.features.names.index("k")]
+        return excess[self.features.rows["k"].start] * (gain / speed**2)
+
     @cached_property
     def projection(self) -> Farm:
         """The rotors and frame that vectors are projected about."""

@@ -1,4 +1,4 @@
-"""Checks at every step that a model still fits the data, and follows a wind that changes."""
+"""Checks at every step that a model still fits the data."""
 
 from __future__ import annotations
 
@@ -8,32 +8,23 @@ from functools import cached_property
 import numpy as np
 
 from .aliases import Array
-from .errors import DataError, RotorError
-from .frame import angle_between, in_words, unit
-from .inflow import Inflow, height_over
-from .inflow_fit import LEAST_SPREAD, NEARBY, draw_columns
+from .errors import DataError, MisfitError
+from .frame import in_words
+from .inflow import Inflow
 from .mesh import Flow, Mesh
 from .model import Model
 from .overview import Sighting, WakeFinder
-from .robust import median, upper_mode
 from .sampling import Draw, valid
-from .survey import InflowGauge
 from .tubes import Tube
 from .wake_probe import Verdict, WakeProbe
-
-_SPEED_TOLERANCE = 0.05
-_K_TOLERANCE = 0.15
-_TURN_TOLERANCE = 5.0
-_TURNED_AWAY = 15.0
-_ENOUGH_SITES = 24
-_MOST_SITES = 512
-_REMEDY = "Train on this data, or set OverrideRotor and give its rotor and axis."
+from .wind_watch import Wind, WindWatch
 
 
 @dataclass(frozen=True, eq=False)
 class Conditions:
-    inflow: Inflow
+    wind: Wind
     running: tuple[bool, ...]
+    warnings: tuple[str, ...]
 
 
 class Monitor:
@@ -42,39 +33,60 @@ class Monitor:
     def __init__(self, mesh: Mesh, model: Model) -> None:
         self._mesh = mesh
         self._model = model
-        self._farm, self._inflow = farm, inflow = model.survey.farm, model.survey.inflow
-        self._wakes = WakeProbe(mesh, farm)
-        columns = draw_columns(mesh, farm, NEARBY, 400, quota=1, budget=16_384)
-        clear = np.flatnonzero(farm.in_wakes(farm.frame.place(columns.offsets)).clearance >= 1)
-        self._ambient = columns.subset(clear[:: len(clear) // _MOST_SITES + 1], mesh.ranks)
-        placed = self._placed = farm.frame.place(self._ambient.offsets)
-        self._expected = inflow.at(placed)
-        height = height_over(inflow.terrain, placed)[0]
-        self._bands = [
-            band for band in (height < -0.3, height > 0.5) if band.sum() >= _ENOUGH_SITES
-        ]
-        # At heights that the model never saw, it has only a guess, which is held to more.
-        beyond = np.abs(height - height.clip(inflow.heights[0], inflow.heights[-1])) > 0.3
-        self._band_tolerance = 0.04 if beyond.any() else 2 * _SPEED_TOLERANCE
+        self._farm = model.survey.farm
+        self._wakes = WakeProbe(mesh, self._farm)
+        self._wind = WindWatch(mesh, model)
 
     def check(self, flow: Flow) -> Conditions:
         """Raises an error with the remedy if the model does not fit the step."""
-        inflow = self._inflow
-        features = self._model.features
-        if self._differs(self._ambient.values(flow, features.quantities)) and not inflow.fixed:
-            # Gusts can mislead a few hundred sites, so a full measurement has the last word.
-            fresh = self._gauge.measure(flow, features)
-            inflow = fresh if fresh and self._differs(fresh.at(self._placed)) else inflow
-        verdict = self._wakes.examine(flow, inflow)
-        if not verdict.has_wake.any():
+        wind, trained = self._wind.check(flow), np.array(self._farm.running)
+        verdict, warnings = self._wakes.examine(flow, wind.inflow), []
+        if verdict.has_wake.any():
+            # A rotor keeps its state unless the flow clearly says otherwise.
+            running = np.where(
+                verdict.seen_close, verdict.has_wake | trained & verdict.slow, trained
+            )
+        else:
             self._require_no_stray_wake(flow, verdict)
-            return Conditions(inflow, self._farm.running)
-        self._require_whole_k(flow, inflow)
-        # A rotor keeps its state unless the flow clearly says otherwise.
-        still_runs = np.array(self._farm.running) & (verdict.slow | ~verdict.seen_close)
-        return Conditions(
-            inflow, tuple((still_runs | verdict.has_wake & verdict.seen_close).tolist())
+            running = trained
+        if (trained & ~running).any():
+            warnings.append(
+                "Some of the model's rotors show no wake, and count as parked while they do not. "
+                "If they run, they stand elsewhere in this data: set OverrideRotor and LayoutFile."
+            )
+        if verdict.has_wake.any() and self._lacks_resolved_k(flow, wind.inflow):
+            message = (
+                f"The wake's k ({flow.sources['k']}) is far below the model's, so it seems to be "
+                "the subgrid part alone, which makes near wake of all the wake. Load the "
+                "resolved stress too (UPrime2Mean), once its average has settled."
+            )
+            # From the same arrays, it may be a series whose averages have only just begun.
+            if flow.sources != self._model.trained_on.get("sources"):
+                raise DataError(message)
+            warnings.append(message)
+        return Conditions(wind, tuple(running.tolist()), tuple(warnings))
+
+    @cached_property
+    def _downstream(self) -> tuple[Draw, Array]:
+        """Sites where a wake has built up its turbulence, and their places in the frame."""
+        farm = self._farm
+        draw = Tube(4, 8, 2 / 3).draw(self._mesh, farm, farm.in_wakes, 1, 8192)
+        draw = draw.subset(
+            np.arange(0, len(draw.order), len(draw.order) // 512 + 1), self._mesh.ranks
         )
+        return draw, farm.frame.place(draw.offsets)
+
+    def _lacks_resolved_k(self, flow: Flow, inflow: Inflow) -> bool:
+        model = self._model
+        if "k" not in model.features.names:
+            return False
+        draw, placed = self._downstream
+        values = draw.values(flow, model.features.quantities)
+        excess = (values - inflow.at(placed))[:, valid(values)]
+        slow = self._farm.frame.axes[0] @ excess[:3] < -0.1 * inflow.speed
+        trained = np.ptp(model.centres[:, model.features.names.index("k")])
+        turbulent = model.scaled_k(excess, inflow.speed) > 0.25 * trained
+        return len(slow) >= 24 and 2 * slow.sum() > len(slow) and 10 * turbulent.sum() < len(slow)
 
     @cached_property
     def _is_excerpt(self) -> bool:
@@ -86,65 +98,8 @@ class Monitor:
         return bool((short_by > -1).all() and spans.any())
 
     @cached_property
-    def _gauge(self) -> InflowGauge:
-        return InflowGauge(self._mesh, self._farm, self._inflow.terrain)
-
-    @cached_property
     def _finder(self) -> WakeFinder:
         return WakeFinder(self._mesh, self._farm.frame.up)
-
-    def _differs(self, values: Array) -> bool:
-        """Whether values at the undisturbed sites differ from the model's by enough to matter."""
-        features, inflow = self._model.features, self._inflow
-        good = valid(values)
-        if np.count_nonzero(good) < _ENOUGH_SITES:
-            return False
-        excess = np.where(good, values - self._expected, np.nan)
-        wind = inflow.at_hub[:3] + median(excess[:3])
-        turn = angle_between(wind, inflow.at_hub[:3]) if wind.any() else 0.0
-        if turn > _TURNED_AWAY:
-            self._refuse_turned(wind)
-        if "k" in features.names:
-            # Other turbines' wakes raise k in places. Another wind changes it everywhere.
-            added = self._scaled_k(excess, inflow)
-            lower, calm = np.count_nonzero(added < -_K_TOLERANCE), added < _K_TOLERANCE
-            if 2 * lower > good.sum() or calm.sum() < 0.15 * good.sum():
-                return True
-            good = calm
-        gain = np.where(good, self._farm.frame.axes[0] @ excess[:3] / inflow.speed, np.nan)
-        return bool(
-            turn > _TURN_TOLERANCE
-            or abs(upper_mode(gain[good], LEAST_SPREAD)[0]) > _SPEED_TOLERANCE
-            or any(abs(median(gain[band])) > self._band_tolerance for band in self._bands)
-        )
-
-    def _scaled_k(self, excess: Array, inflow: Inflow) -> Array:
-        features = self._model.features
-        gain = self._model.scaling.gains[features.names.index("k")]
-        return excess[features.rows["k"].start] / inflow.speed**2 * gain
-
-    def _require_whole_k(self, flow: Flow, inflow: Inflow) -> None:
-        """Without its resolved part, k would make near wake of the whole wake."""
-        features = self._model.features
-        trained_with = self._model.trained_on.get("sources")
-        if "k" not in features.names or trained_with == dict(flow.sources):
-            return
-        sample = self._downstream.read(flow, features.quantities)
-        if len(sample) < _ENOUGH_SITES:
-            return
-        excess = sample.values - inflow.at(self._farm.frame.place(sample.offsets))
-        deficit = -np.median(self._farm.frame.axes[0] @ excess[:3]) / inflow.speed
-        trained = np.ptp(self._model.centres[:, features.names.index("k")])
-        if deficit > 0.1 and np.quantile(self._scaled_k(excess, inflow), 0.9) < 0.25 * trained:
-            raise DataError(
-                f"The wake's k ({flow.sources['k']}) is far below the model's, so it seems to be "
-                "the subgrid part alone. Load the resolved stress too (UPrime2Mean), or train "
-                "on this data."
-            )
-
-    @cached_property
-    def _downstream(self) -> Draw:
-        return Tube(4, 8, 2 / 3).draw(self._mesh, self._farm, self._farm.in_wakes, 2, 8192)
 
     def _require_no_stray_wake(self, flow: Flow, verdict: Verdict) -> None:
         """No wake at all is fine: a first step, or a slice beside it. One elsewhere is not."""
@@ -160,10 +115,7 @@ class Monitor:
             if len(farm.rotors) == 1
             else f"{len(farm.rotors)} rotors"
         )
-        raise RotorError(
-            f"The model does not fit this data: the wake is not behind its {rotors}. {sighting} "
-            f"{_REMEDY}"
-        )
+        raise MisfitError(f"the wake is not behind its {rotors}. {sighting}")
 
     def _belongs(self, sighting: Sighting, verdict: Verdict) -> bool:
         """Whether this is a wake just forming at a rotor, or a glimpse of one further down."""
@@ -176,11 +128,3 @@ class Monitor:
             narrowest = 0.5 if verdict.slow[rotor] else 0.1
             return bool(abs(x) < 0.5 and r < 0.4 and narrowest < width < 1.8)
         return bool(x > -0.5 and r < 0.58 + 0.08 * max(x, 0) and 0.03 < width < 2 + 0.1 * x)
-
-    def _refuse_turned(self, wind: Array) -> None:
-        trained = unit(self._inflow.at_hub[:3])
-        raise RotorError(
-            f"The model does not fit this data: the wind goes along {in_words(unit(wind), 0.01)}, "
-            f"{angle_between(wind, trained):.0f} degrees off the model's "
-            f"{in_words(trained, 0.01)}. {_REMEDY}"
-        )

@@ -11,6 +11,7 @@ from .geometry import LEVELS, Places
 from .inflow import Inflow
 from .model import Model, Scaling
 from .projection import along_frame, rotations
+from .sampling import FILL_VALUE
 from .threads import product
 
 
@@ -56,14 +57,16 @@ class NearestCentroid:
         return rows
 
     def label(self, rows: Array, velocity: Array) -> Array:
-        """0 where a value is not finite or the fluid is exactly at rest."""
+        """0 where a value is not finite or absurd, or the fluid is exactly at rest."""
         scores = product(self.scores, rows)
         best = np.maximum.reduce(scores)
         wins = (scores == best).view(np.uint8)
         wins *= self._labels
         labels = np.maximum.reduce(wins)
         labels *= np.isfinite(best)
-        if not velocity[:, self._main_axis].all():
+        along = np.abs(velocity[:, self._main_axis])
+        labels *= along < FILL_VALUE * self.inflow.speed
+        if not along.min() > 0:
             labels *= velocity.any(axis=1)
         return labels
 

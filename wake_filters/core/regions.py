@@ -29,10 +29,14 @@ def signatures(features: Features) -> Array:
     return np.column_stack([_SIGNATURES.get(name, none) for name in features.names])
 
 
+def spans_the_regions(x: Array) -> bool:
+    return len(x) > 0 and x.min() <= 1.5 and x.max() >= 4
+
+
 def doubt(samples: Samples, members: Array, features: Features) -> str | None:
     """Why clusters 0 to 4 of the samples are not the five regions; None if they are."""
     wake = samples.x[(members > 0) & (samples.r < 1)]
-    if not len(wake) or wake.min() > 1.5 or wake.max() < 4:
+    if not spans_the_regions(wake):
         return "the data does not hold the wake from the rotor to 4 diameters behind it"
     if (np.bincount(members, samples.weights, 5) < 0.001 * samples.weights.sum()).any():
         return "one of the five regions is all but absent"

@@ -16,7 +16,9 @@ from .ranks import Ranks
 from .sites import Lottery
 from .threads import chunks, each
 
-_LARGEST = float(np.finfo(np.float32).max)
+_LARGEST = 1e30
+FILL_VALUE = 50
+"""This many times the usual speed is no flow, but a file's mark for a gap, such as -9999."""
 
 Strata = Callable[[Array], Array]
 """Gives each of (3, n) offsets the number of its stratum, or -1 to leave it out."""
@@ -83,6 +85,9 @@ class Draw:
     def read(self, flow: Flow, quantities: Sequence[str]) -> Sample:
         sample = Sample(self.offsets, self.strata, self.values(flow, quantities))
         keep = valid(sample.values)
+        if keep.any():
+            sizes = np.abs(sample.velocity).max(axis=0)
+            keep &= sizes < FILL_VALUE * np.median(sizes[keep][:: len(sizes) // 1024 + 1])
         return sample if keep.all() else sample.where(keep)
 
 

@@ -14,6 +14,7 @@ from .labelled import Labelled, Sizes
 from .mesh import Mesh
 from .model import BREAKDOWN, NEAR_WAKE
 from .threads import CHUNK, chunks, each
+from .wind_watch import Wind
 
 PER_DIAMETER = 4
 STATIONS = np.arange(1, 30 * PER_DIAMETER + 1) / PER_DIAMETER
@@ -108,26 +109,28 @@ class StationGauge:
         discs = self._total([run.sums(run.in_disc) for run in self._runs], 1)[0]
         self.reached: Array = (discs > 0).reshape(self._shape)
 
-    def measure(self, step: Labelled, inflow: Inflow, k_row: int | None) -> Profile:
+    def measure(self, step: Labelled, wind: Wind, k_row: int | None) -> Profile:
         """`k_row` is the row of k in the inflow's profile, if both it and the step have k."""
         downstream = self.farm.frame.axes[0].astype(np.float32)
+        inflow, factor = wind.inflow, 1 + wind.drift
         stale, self._inflow = inflow is not self._inflow, inflow
 
         def first_pass(run: _Run) -> tuple[Array, Array, Array]:
             if stale or run.free is None:
                 free = inflow.at(run.placed)
                 run.free = np.array([downstream @ free[:3], free[k_row or 0]], np.float32)
+            free_speed = run.free[0] * factor
             columns, labels = step.flow.columns[run.block], step.labels[run.block].take(run.index)
             speed = np.einsum("ni,i->n", take(columns["U"], run.index), downstream)
-            added = take(columns["k"], run.index) - run.free[1] if k_row else 0 * speed
+            added = take(columns["k"], run.index) - run.free[1] * factor**2 if k_row else 0 * speed
             disc = run.in_disc
             if not labels.all():
                 disc = disc * (labels > 0)
                 speed, added = (
-                    np.where(labels > 0, speed, run.free[0]),
+                    np.where(labels > 0, speed, free_speed),
                     np.where(labels > 0, added, 0),
                 )
-            deficit = run.free[0] - speed
+            deficit = free_speed - speed
             shares = (disc * (labels == region) for region in (NEAR_WAKE, BREAKDOWN))
             sums = run.sums(disc, disc * speed, disc * added, *shares)
             return deficit, np.maximum.reduceat(deficit, run.starts)[None], sums
@@ -156,8 +159,8 @@ class StationGauge:
             np.where(whole & self._has_y, y, np.nan),
             np.where(whole & self._has_z, z, np.nan),
             np.where(whole & (self._has_y | self._has_z) & (width > 1e-3), width, np.nan),
-            peak / inflow.speed,
-            np.sqrt(2 / 3 * np.maximum(added, 0)) / (inflow.speed if k_row else np.nan),
+            peak / (inflow.speed * factor),
+            np.sqrt(2 / 3 * np.maximum(added, 0)) / (inflow.speed * factor if k_row else np.nan),
             speed,
             near,
             breakdown,

@@ -9,33 +9,21 @@ import numpy as np
 
 from .aliases import Array, Say
 from .diameter import estimate_diameter
-from .errors import RotorError
+from .errors import DataError, RotorError
 from .farm import Farm
 from .features import Features
 from .frame import angle_between, in_words, unit
 from .inflow import Inflow
-from .inflow_fit import (
-    NEARBY,
-    draw_columns,
-    find_terrain,
-    least_disturbed_inflow,
-    measure_inflow,
-    plan_raster,
-)
-from .mesh import Flow, Mesh
+from .inflow_gauge import best_inflow, draw_inflow, level_inflow
+from .mesh import Flow
 from .overview import WakeFinder, prevailing_wind
 from .remarks import Info
-from .sampling import Draw, Sample
 from .settings import Siting
-from .terrain import Terrain
 from .wake_probe import WakeProbe
 
 _MAX_YAW = 50.0
 # Five degrees, a common tilt, would put half of the far wake outside the training tube.
 _ALIGNED = 3.0
-_EVERYWHERE = np.array([[-1e4] * 3, [1e4] * 3])
-_COLUMNS = 640
-_TERRAIN_COLUMNS = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,26 +36,6 @@ class Survey:
     bounds: Array
     """Those of the data."""
     from_layout: bool
-
-
-def _draw_inflow(mesh: Mesh, farm: Farm, on_terrain: bool) -> Draw:
-    reach, columns = (_EVERYWHERE, _TERRAIN_COLUMNS) if on_terrain else (NEARBY, _COLUMNS)
-    return draw_columns(
-        mesh, farm, reach, columns, quota=8, budget=400_000 if on_terrain else 200_000
-    )
-
-
-class InflowGauge:
-    """Measures the inflow at any time step of one mesh."""
-
-    def __init__(self, mesh: Mesh, farm: Farm, terrain: Terrain | None = None) -> None:
-        self._farm = farm
-        self._terrain = terrain
-        self._draw = _draw_inflow(mesh, farm, on_terrain=terrain is not None)
-
-    def measure(self, flow: Flow, features: Features) -> Inflow | None:
-        sample = self._draw.read(flow, features.quantities)
-        return measure_inflow(sample, self._farm, features, self._terrain)
 
 
 def survey(flow: Flow, siting: Siting, features: Features, say: Say) -> Survey:
@@ -83,17 +51,24 @@ def survey(flow: Flow, siting: Siting, features: Features, say: Say) -> Survey:
             )
         rotors = (replace(rotors[0], diameter=float(f"{diameter:.4g}")),)
     farm = Farm.along(rotors, wind, up)
-    nearby = _draw_inflow(flow.mesh, farm, on_terrain=False).read(flow, features.quantities)
+    draw = draw_inflow(flow.mesh, farm)
+    nearby = draw.read(flow, features.quantities)
+    if not len(nearby) and len(draw.read(flow, ["U"])):
+        others = " or ".join(flow.sources[name] for name in features.quantities[1:])
+        raise DataError(
+            f"{others} is NaN or infinite all round the rotor. Choose another array or time, or "
+            'set TKEArray to "None".'
+        )
     if not len(nearby):
         _refuse(flow, siting, "The data has nothing near {rotor}.")
-    inflow = _inflow(nearby, farm, features, siting.inflow_speed, say)
+    inflow = level_inflow(nearby, farm, features, siting.inflow_speed, say)
     yaw = angle_between(inflow.at_hub[:3], axis)
     farm = farm.turned(axis if yaw < _ALIGNED else unit(inflow.at_hub[:3]))
     if not inflow.fixed:
-        inflow = _over_terrain(flow, nearby, farm, features, inflow)
+        inflow = best_inflow(flow, nearby, farm, features, inflow, say)
 
     verdict = WakeProbe(flow.mesh, farm).examine(flow, inflow)
-    if not (verdict.has_wake & verdict.through_core).any():
+    if not verdict.has_wake.any():
         _refuse(flow, siting, "No wake of the right size starts at {rotor}.")
     if not siting.rotors[0].diameter:
         say(Info(f"RotorDiameter is estimated from the wake as {rotors[0].diameter:g}."))
@@ -106,7 +81,10 @@ def survey(flow: Flow, siting: Siting, features: Features, say: Say) -> Survey:
     running = verdict.has_wake | ~verdict.seen_close
     if not running.all():
         parked = ", ".join(str(number + 1) for number in np.flatnonzero(~running))
-        say(f"These rotors of the layout show no wake, and count as parked: {parked}.")
+        say(
+            f"No wake starts at these rotors of the layout, so they count as parked: {parked}. "
+            "If they run, check their positions."
+        )
     farm = replace(farm, running=tuple(running.tolist()))
     return Survey(farm, inflow, axis, flow.mesh.bounds, from_layout=siting.layout is not None)
 
@@ -133,46 +111,6 @@ def downstream_axis(flow: Flow, siting: Siting, wind: Array) -> Array:
             flow, siting, f"RotorAxis lies across the flow, {across:.0f} degrees off it.", remedy
         )
     return unit(axis) if angle < 90 else -unit(axis) + 0.0
-
-
-def _inflow(nearby: Sample, farm: Farm, features: Features, speed: float, say: Say) -> Inflow:
-    inflow = measure_inflow(nearby, farm, features)
-    if inflow is None:
-        inflow = least_disturbed_inflow(nearby, farm.frame.downstream, features)
-        if not speed:
-            say(
-                "The data has no undisturbed flow, so its fastest part stands in for the inflow. "
-                "Set InflowSpeed if you know it."
-            )
-    if not speed:
-        return inflow
-    profile = inflow.profile.copy()
-    profile[:3] *= speed / inflow.speed
-    return replace(inflow, profile=profile, fixed=True)
-
-
-def _over_terrain(
-    flow: Flow, nearby: Sample, farm: Farm, features: Features, flat: Inflow
-) -> Inflow:
-    """The inflow by height above the ground, if the data's lower edge explains the wind better."""
-    if not farm.frame.has_height:
-        return flat
-    if find_terrain(nearby, farm, plan_raster(flow.mesh, farm, NEARBY, _COLUMNS // 4)) is None:
-        return flat
-    sample = _draw_inflow(flow.mesh, farm, on_terrain=True).read(flow, features.quantities)
-    terrain = find_terrain(
-        sample, farm, plan_raster(flow.mesh, farm, _EVERYWHERE, _TERRAIN_COLUMNS)
-    )
-    hilly = None if terrain is None else measure_inflow(sample, farm, features, terrain)
-    if hilly is None:
-        return flat
-    placed = farm.frame.place(sample.offsets)
-    clear = farm.in_wakes(placed).clearance >= 1
-
-    def misfit(inflow: Inflow) -> float:
-        return float(np.abs(sample.velocity - inflow.at(placed)[:3])[:, clear].sum())
-
-    return hilly if misfit(hilly) < 0.8 * misfit(flat) else flat
 
 
 def _refuse(flow: Flow, siting: Siting, problem: str, remedy: str = "") -> NoReturn:

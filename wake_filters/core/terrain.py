@@ -27,6 +27,11 @@ class Terrain:
     by_height: Array
     """How much of the trend there is at each of HEIGHTS: a hill is felt less far above it."""
 
+    @classmethod
+    def bare(cls, raster: Raster, ground: Array, components: int) -> Terrain:
+        """With no trend yet."""
+        return cls(raster, ground, np.zeros((components, *raster.shape)), 0 * HEIGHTS)
+
     def trend_share(self, height: Array) -> Array:
         return np.interp(height, HEIGHTS, self.by_height)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
 from . import scales
 from .aliases import Say
 from .errors import DataError
@@ -14,8 +16,9 @@ from .mesh import Flow
 from .model import Model, Scaling
 from .model_file import from_text, to_text
 from .ranks import ALONE
+from .regions import spans_the_regions
 from .settings import ROBUST, Settings
-from .training_set import TrainingSet
+from .training_set import Samples, TrainingSet
 
 
 class Trainer:
@@ -79,7 +82,7 @@ class Trainer:
             if self._template
             else f"Choose Features from its scalar arrays and from {', '.join(KNOWN_FEATURES)}."
         )
-        raise DataError(f"The data has no {lacking}, needed for {', '.join(missing)}. {remedy}")
+        raise DataError(f"The features need {lacking}, which the data lacks. {remedy}")
 
     def _model(self, pool: TrainingSet) -> Model:
         features, samples, robust = self.features, pool.samples(), self._method == ROBUST
@@ -87,6 +90,16 @@ class Trainer:
             scaling, samples = scales.robust(samples, features)
         else:
             scaling = scales.min_max(pool.ranges)
+        if robust and self._template and not spans_the_regions(samples.x):
+            # A part of a wake would pass its own extremes off as those of the whole.
+            gains = np.copysign(self._template.scaling.gains, scaling.gains)
+            scaling = replace(scaling, gains=gains)
+        elif robust and _k_seems_subgrid(scaling, features, samples):
+            self._say(
+                f"The wake's k ({pool.sources['k']}) is very low for its deficit. If it is the "
+                "subgrid part alone, the regions are wrong: load the resolved stress too "
+                "(UPrime2Mean), or use Wake Turbulence."
+            )
         noise = pool.survey.inflow.noise * _gain_of_ux(scaling, features)
         trained_on = {
             "times": sorted(self._times),
@@ -121,6 +134,14 @@ class Trainer:
             arrays=self.settings.arrays,
             trained_on=trained_on,
         )
+
+
+def _k_seems_subgrid(scaling: Scaling, features: Features, samples: Samples) -> bool:
+    """A wake's added k peaks at 5 to 15% of its deepest deficit squared."""
+    gains = dict(zip(features.names, scaling.gains))
+    if not ({"Ux", "k"} <= gains.keys() and spans_the_regions(samples.x)):
+        return False
+    return bool(scales.K_WEIGHT / gains["k"] * gains["Ux"] ** 2 < 0.012)
 
 
 def _gain_of_ux(scaling: Scaling, features: Features) -> float:

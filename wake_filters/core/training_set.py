@@ -11,13 +11,14 @@ from .errors import DataError
 from .farm import Farm, azimuth, deflection_shape
 from .features import Features
 from .inflow import Inflow
+from .inflow_gauge import InflowGauge
 from .mesh import Flow, Mesh
 from .model import projection
 from .projection import Projector
 from .robust import group_means
 from .sampling import Draw, Sample, draw_evenly
 from .settings import ROBUST, Siting
-from .survey import InflowGauge, Survey, survey
+from .survey import Survey, survey
 from .tubes import Tube
 from .wake_probe import WakeProbe
 

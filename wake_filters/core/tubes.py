@@ -21,6 +21,11 @@ SECTORS = 4
 _NUDGE = 1.3e-3
 
 
+def sector_of(y: Array, z: Array) -> Array:
+    """Cut on the diagonals, so that a level or upright plane runs through the middles of two."""
+    return 2 * (y > z + _NUDGE) + (y > _NUDGE - z)
+
+
 @dataclass(frozen=True)
 class Tube:
     start: float
@@ -52,9 +57,8 @@ class Tube:
             station = bin_index(x, self.start, STATIONS_PER_DIAMETER, stations)
             ring = bin_index(r, 0, RINGS_PER_DIAMETER, rings)
             inside = (x > self.start) & (x < self.end) & (r < self.radius)
-            sector = 2 * (where.y > where.z + _NUDGE) + (where.y > _NUDGE - where.z)
             bins = (where.rotor * stations + station) * rings + ring
-            return np.where(inside, bins * SECTORS + sector, -1)
+            return np.where(inside, bins * SECTORS + sector_of(where.y, where.z), -1)
 
         wide = self.radius + 5 * max(map(abs, farm.deflections))
         reach = np.array([[self.start, -wide, -self.radius], [self.end, wide, self.radius]])

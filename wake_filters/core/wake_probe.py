@@ -33,10 +33,8 @@ _BEFORE, _AFTER = (
 class Verdict:
     """One entry for each rotor."""
 
-    through_core: Array
-    """The data passes within a third of a diameter of the axis."""
     seen_close: Array
-    """It does so within 1.5 diameters of the rotor."""
+    """The data passes within a third of a diameter of the axis, and 1.5 of the rotor."""
     slow: Array
     """The flow there is slower than the inflow and its gusts."""
     has_wake: Array
@@ -74,7 +72,7 @@ class WakeProbe:
         slow = seen & (depth > np.maximum(_LEAST_DEFICIT, gust))
         shaped = _as_wide_as_rotor(profile, first) & self._fills_disc(deficits, depth)
         central = seen & rings_known[:, :2].any(axis=1)
-        return Verdict(central, central & close, slow, slow & shaped & starts_here)
+        return Verdict(central & close, slow, slow & shaped & starts_here)
 
     def _deficits(self, flow: Flow, inflow: Inflow) -> Array:
         """As shares of the wind speed; NaN where there is no valid data."""
@@ -105,11 +103,13 @@ def _as_wide_as_rotor(profile: Array, station: Array) -> Array:
     width = 2 * half_deficit_radius(_R, profile)
     # A wake that fills the data has no width to judge, unless the data is clearly wider.
     wide_data = ((profile == profile) & (0.9 + 0.05 * station[:, None] < _R)).any(axis=1)
-    return np.where(np.isnan(width), ~wide_data, (width > 0.6) & (width < 1.6 + 0.1 * station))
+    return np.where(np.isnan(width), ~wide_data, (width > 0.65) & (width < 1.6 + 0.1 * station))
 
 
 def _starts_at_hub(total: Array, known: Array, depth: Array) -> Array:
     """Whether the flow slows most sharply at the hub, or the data cannot show where it does."""
     drop = (total @ _AFTER) / (known @ _AFTER) - (total @ _BEFORE) / (known @ _BEFORE)
-    at_hub = drop[:, _AT_HUB]
-    return ~((at_hub < 0.55 * np.fmax.reduce(drop, axis=1)) | (at_hub < 0.08 * depth))
+    sharpest, at_hub, just_behind = np.fmax.reduce(drop, axis=1), *drop.T[_AT_HUB : _AT_HUB + 2]
+    # Nodes in the rotor's plane may not yet show the deficit, which puts the drop one place later.
+    at_hub = np.where(just_behind > 0.85 * sharpest, np.maximum(at_hub, just_behind), at_hub)
+    return ~((at_hub < 0.55 * sharpest) | (at_hub < 0.08 * depth))

@@ -65,6 +65,7 @@ class WakeFilter(Panel):
     inputs: ClassVar[int] = 1
 
     _prepared: bool
+    _first_pass: bool
     _study: Study | None
     _waiting: list[float | None]
     _failure: tuple[str, type] | None
@@ -145,7 +146,10 @@ class WakeFilter(Panel):
         self._now = self.times[0] if self.times else None
         if asked.Has(Pipeline.UPDATE_TIME_STEP()):
             self._now = asked.Get(Pipeline.UPDATE_TIME_STEP())
-        time = self._waiting[0] if self._waiting and self._waiting[0] is not None else self._now
+        # The first pass keeps to the time asked for. Another branch from the same source may run
+        # before this filter does, and would be left holding whichever step it had requested.
+        wanted = self._waiting[0] if self._waiting and not self._first_pass else None
+        time = self._requested = self._now if wanted is None else wanted
         for port, info in _connected(inputs):
             # Both ports get the same time, since they may share a source.
             if time is not None:
@@ -161,14 +165,15 @@ class WakeFilter(Panel):
         request.Remove(Pipeline.CONTINUE_EXECUTING())
         data = [info.Get(vtkDataObject.DATA_OBJECT()) for _, info in _connected(inputs)]
         results = [self.GetOutputData(outputs, port) for port in range(len(self.ports))]
-        if self._waiting:
-            time = self._waiting[0]
+        self._first_pass = False
+        if self._waiting and self._waiting[0] in (None, self._requested):
             self._failure = self._attempt(lambda: self._advance(data))
             if self._failure is not None:
                 self._waiting, self._study = [], None
-            elif self._waiting or time not in (None, self._now):
-                request.Set(Pipeline.CONTINUE_EXECUTING(), 1)
-                return 1
+        # The last pass, too, leaves the source at the time asked for.
+        if self._waiting or self._requested != self._now:
+            request.Set(Pipeline.CONTINUE_EXECUTING(), 1)
+            return 1
         failure = self._failure or self._attempt(lambda: self._produce(data, results))
         if failure is not None:
             self._fail(failure, results)
@@ -180,6 +185,7 @@ class WakeFilter(Panel):
         self.result = None
         self.say = once(lambda remark: messages.tell(self.speaker, remark))
         self._prepared = False
+        self._first_pass = True
         self._study = None
         self._waiting = []
         self._steps = 0
