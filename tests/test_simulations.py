@@ -81,6 +81,10 @@ def test_wrong_rotors_are_refused(trained, name):
         for shift in np.vstack([np.eye(3), -np.eye(3)]) * case.diameter
         for diameter in (case.diameter, 0)
     ]
+    if any(case.hubs[0]):
+        slips += [
+            {"rotor_center": (0, 0, 0), "rotor_diameter": size} for size in (0, case.diameter)
+        ]
     for slip in slips:
         with pytest.raises(RotorError, match="seems to start near"):
             wake_filters.train(dataset, **{**case.settings, **slip})

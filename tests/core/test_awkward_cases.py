@@ -117,3 +117,12 @@ def test_rotors_that_have_moved_since_training_are_reported(tmp_path, caplog):
     _, model = trained(points, *Wake(hubs)(points), layout_file=write_layout(tmp_path, hubs))
     labels(Field(points, *Wake(((0, 0, 0), (0, 550, 0)))(points)), model)
     assert "stand elsewhere" in caplog.text
+
+
+def test_points_on_a_no_slip_ground_are_background():
+    points = np.concatenate(
+        [lattice(((-3, 10), (-2.5, 2.5), (z, z)), 4) for z in np.arange(-1, 2, 0.125)]
+    )
+    velocity, k = Wake(shear=0.14)(points)
+    velocity[points[:, 2] == -DIAMETER] = 0
+    assert (trained(points, velocity, k)[0][undisturbed(points)] == 1).all()

@@ -103,6 +103,10 @@ def _refined(flow: Flow, frame: Frame) -> float | None:
     x, y, z, _ = frame.place(sample.offsets)
     speed = frame.axes[0] @ sample.velocity
     r = np.hypot(y, z)
+    around = set((sample.strata[r > 0.55] % SECTORS).tolist())
+    # Unless the data shows two opposite edges, the slow air by the ground could pass for a wake.
+    if not any(SECTORS - 1 - sector in around for sector in around):
+        return None
     outside = r > 0.7
     # Shear adds on one side what it takes on the other, so one free speed serves.
     free = np.median(speed[outside]) if outside.any() else speed.max()

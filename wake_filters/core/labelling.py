@@ -101,7 +101,7 @@ class Labeller:
             arrays, places = outputs[number], geometry.of(piece)
             values = {name: flow.columns[number][name][chunk] for name in quantities}
             rows = nearest.features(values, places)
-            arrays[LABELS][chunk] = labels = nearest.label(rows, values["U"])
+            arrays[LABELS][chunk] = labels = nearest.label(rows, values["U"], places)
             if CONFIDENCE in arrays:
                 arrays[CONFIDENCE][chunk] = nearest.confidence(rows) * (labels > 0)
             if TURBINE in arrays:

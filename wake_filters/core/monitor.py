@@ -78,7 +78,7 @@ class Monitor:
 
     def _lacks_resolved_k(self, flow: Flow, inflow: Inflow) -> bool:
         model = self._model
-        if "k" not in model.features.names:
+        if not model.has_regions or "k" not in model.features.names:
             return False
         draw, placed = self._downstream
         values = draw.values(flow, model.features.quantities)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from .aliases import Array
-from .geometry import LEVELS, Places
+from .geometry import LEVELS, Places, level_of
 from .inflow import Inflow
 from .model import Model, Scaling
 from .projection import along_frame, rotations
@@ -33,6 +33,8 @@ class NearestCentroid:
         self._rotations = rotations(model.features, model.projection, np.float32)
         self._main_axis = int(np.abs(inflow.at_hub[:3]).argmax())
 
+        self._ground = level_of(inflow.heights[:1])[0] if np.ptp(inflow.heights) > 0.25 else 0
+
         self._by_level = inflow.at_heights(LEVELS) * model.subtracts_inflow
         self._profile = self._table(self._by_level)
         self._hills = None
@@ -56,8 +58,8 @@ class NearestCentroid:
         features.fill(rows, residuals, *places.cos_sin())
         return rows
 
-    def label(self, rows: Array, velocity: Array) -> Array:
-        """0 where a value is not finite or absurd, or the fluid is exactly at rest."""
+    def label(self, rows: Array, velocity: Array, places: Places) -> Array:
+        """0 where a value is not finite or absurd, or in a solid. The ground is background."""
         scores = product(self.scores, rows)
         best = np.maximum.reduce(scores)
         wins = (scores == best).view(np.uint8)
@@ -67,7 +69,8 @@ class NearestCentroid:
         along = np.abs(velocity[:, self._main_axis])
         labels *= along < FILL_VALUE * self.inflow.speed
         if not along.min() > 0:
-            labels *= velocity.any(axis=1)
+            at_rest = np.flatnonzero(~velocity.any(axis=1))
+            labels[at_rest] = places.levels[at_rest] < self._ground
         return labels
 
     def confidence(self, rows: Array) -> Array:

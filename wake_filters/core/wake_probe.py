@@ -11,7 +11,7 @@ from .diameter import half_deficit_radius
 from .farm import Farm
 from .inflow import Inflow
 from .mesh import Flow, Mesh
-from .sampling import valid
+from .sampling import FILL_VALUE, valid
 from .tubes import SECTORS, Tube
 
 _TUBE = Tube(start=-2.5, end=10.0, radius=4 / 3)
@@ -80,7 +80,11 @@ class WakeProbe:
             self._free = inflow, self._downstream @ inflow.at(self._placed)[:3]
         velocity = self._draw.values(flow, ["U"])
         deficits = (self._free[1] - self._downstream @ velocity) / inflow.speed
-        return np.where(valid(velocity), np.minimum(np.maximum(deficits, -0.3), 1.2), np.nan)
+        return np.where(
+            valid(velocity) & (np.abs(deficits) < FILL_VALUE),
+            np.minimum(np.maximum(deficits, -0.3), 1.2),
+            np.nan,
+        )
 
     def _by_bin(self, deficits: Array) -> tuple[Array, Array]:
         """By rotor, station and ring: the mean deficit or 0, and 1 where there is one."""
@@ -109,7 +113,8 @@ def _as_wide_as_rotor(profile: Array, station: Array) -> Array:
 def _starts_at_hub(total: Array, known: Array, depth: Array) -> Array:
     """Whether the flow slows most sharply at the hub, or the data cannot show where it does."""
     drop = (total @ _AFTER) / (known @ _AFTER) - (total @ _BEFORE) / (known @ _BEFORE)
-    sharpest, at_hub, just_behind = np.fmax.reduce(drop, axis=1), *drop.T[_AT_HUB : _AT_HUB + 2]
+    sharpest = np.fmax.reduce(drop, axis=1)
+    at_hub, just_behind = drop[:, _AT_HUB], drop[:, _AT_HUB + 1]
     # Nodes in the rotor's plane may not yet show the deficit, which puts the drop one place later.
     at_hub = np.where(just_behind > 0.85 * sharpest, np.maximum(at_hub, just_behind), at_hub)
     return ~((at_hub < 0.55 * sharpest) | (at_hub < 0.08 * depth))
