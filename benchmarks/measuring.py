@@ -67,9 +67,10 @@ def replay(data: Any) -> Any:
 def temporary(proxy: Any) -> Iterator[Any]:
     """Deleted afterwards, so that the next measurement finds nothing cached."""
     yield proxy
+    # The caller's name for the proxy outlives this block, and would keep its caches alive.
     algorithm = proxy.GetClientSideObject()
     simple.Delete(proxy)
-    getattr(algorithm, "__dict__", {}).clear()
+    vars(algorithm).clear()
     gc.collect()
 
 
@@ -93,7 +94,9 @@ def first_step(make: Callable[[], Any], upstream: Any) -> float:
 
 def later_step(make: Callable[[], Any], upstream: Any) -> float:
     with temporary(make()) as proxy:
-        step(proxy, upstream)
+        # The first few steps take fresh memory from the system, which later ones use again.
+        for _ in range(4):
+            step(proxy, upstream)
         return typical(lambda: step(proxy, upstream))
 
 

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
@@ -78,3 +81,15 @@ def test_an_openfoam_case_with_its_patches_agrees_with_the_compact_file(pv, data
     )
     sizes = column(output(pv.WakeClusterStatistics(Input=train), 400), "size")
     assert sum(sizes) == pytest.approx(12 * 6 * 6 * 178.3**3, rel=1e-3)
+
+
+@pytest.mark.parametrize("name", ["TrainWakeClusters", "ApplyWakeClusters", "WakeFeatures"])
+def test_a_deleted_filter_frees_its_memory(pv, name):
+    settings = {"ModelFile": "reference"} if name == "ApplyWakeClusters" else {}
+    proxy = getattr(pv, name)(Input=source(fill(grid())), **settings)
+    assert output(proxy).GetNumberOfCells() == 6500
+    algorithm = weakref.ref(proxy.GetClientSideObject())
+    pv.Delete(proxy)
+    del proxy
+    gc.collect()
+    assert algorithm() is None

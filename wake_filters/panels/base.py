@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, ClassVar, Protocol
 
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
@@ -183,7 +184,8 @@ class WakeFilter(Panel):
 
     def _start_afresh(self) -> None:
         self.result = None
-        self.say = once(lambda remark: messages.tell(self.speaker, remark))
+        # Nothing kept here may refer to `self`: Python cannot collect cycles through a VTK object.
+        self.say = once(partial(messages.tell, self.speaker))
         self._prepared = False
         self._first_pass = True
         self._study = None
