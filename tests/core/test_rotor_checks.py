@@ -45,9 +45,10 @@ def flow(request):
 
 @pytest.mark.parametrize("method", ["Robust", "Paper"])
 @pytest.mark.parametrize("slip", WRONG)
-def test_a_wrong_rotor_is_refused_with_the_place_of_the_wake(flow, slip, method):
+def test_a_wrong_rotor_is_refused_with_the_place_of_the_wake(flow, slip, method, caplog):
     with pytest.raises(RotorError, match="Set Rotor") as refusal:
         trained(*flow, **{"rotor_center": HUB, "method": method, **WRONG[slip]})
+    assert not caplog.records
     place = re.search(r"seems to start near \((.*?)\)", str(refusal.value)).group(1)
     assert np.linalg.norm(np.array(place.split(","), float) - HUB) < 0.5 * DIAMETER
 

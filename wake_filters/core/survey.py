@@ -61,15 +61,19 @@ def survey(flow: Flow, siting: Siting, features: Features, say: Say) -> Survey:
         )
     if not len(nearby):
         _refuse(flow, siting, "The data has nothing near {rotor}.")
-    inflow = level_inflow(nearby, farm, features, siting.inflow_speed, say)
+    # About a wrong rotor these would only mislead, so they wait until it has passed.
+    remarks: list[str] = []
+    inflow = level_inflow(nearby, farm, features, siting.inflow_speed, remarks.append)
     yaw = angle_between(inflow.at_hub[:3], axis)
     farm = farm.turned(axis if yaw < _ALIGNED else unit(inflow.at_hub[:3]))
     if not inflow.fixed:
-        inflow = best_inflow(flow, nearby, farm, features, inflow, say)
+        inflow = best_inflow(flow, nearby, farm, features, inflow, remarks.append)
 
     verdict = WakeProbe(flow.mesh, farm).examine(flow, inflow)
     if not verdict.has_wake.any():
         _refuse(flow, siting, "No wake of the right size starts at {rotor}.")
+    for remark in remarks:
+        say(remark)
     if not siting.rotors[0].diameter:
         say(Info(f"RotorDiameter is estimated from the wake as {rotors[0].diameter:g}."))
     if yaw >= _ALIGNED:
