@@ -119,7 +119,7 @@ def apply(
 
 @lru_cache(maxsize=2)
 def _labeller(model: Model, ranks: Ranks) -> Labeller:
-    return Labeller(model, once(logged(ranks)))
+    return Labeller(model, logged(ranks))
 
 
 @lru_cache(maxsize=2)

@@ -108,6 +108,10 @@ class Features:
     def _features(self) -> list[Feature]:
         return [feature(name) for name in self.names]
 
+    def per_unit(self, speed: float) -> Array:
+        """What each feature is multiplied by to put it in units of the wind speed."""
+        return speed ** -self.speed_powers.astype(float)
+
     def within(self, quantities: Mapping[str, object]) -> Features:
         """Those of the features that can be made from the given quantities."""
         return Features(tuple(name for name in self.names if feature(name).quantity in quantities))

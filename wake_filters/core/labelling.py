@@ -92,7 +92,7 @@ class Labeller:
                 f"The model needs {' and '.join(missing)}, which this data lacks. Load the "
                 "arrays that it was trained with (or name them: TKEArray), or train on this data."
             )
-        self._monitor = mesh.shared((Monitor, model), lambda: Monitor(mesh, model))
+        self._monitor = Monitor.of(mesh, model)
         conditions = self._monitor.check(flow)
         nearest, geometry = self._under(conditions), self._geometry_for(mesh, conditions)
 

@@ -75,7 +75,7 @@ class MetricsSum:
 
     def _measure(self, step: Labelled) -> Profile:
         model, mesh = self._model, step.flow.mesh
-        self._monitor = mesh.shared((Monitor, model), lambda: Monitor(mesh, model))
+        self._monitor = Monitor.of(mesh, model)
         conditions = self._monitor.check(step.flow)
         self._ran |= conditions.running
         self._speeds.append(conditions.wind.inflow.speed)

@@ -37,6 +37,11 @@ class Monitor:
         self._wakes = WakeProbe(mesh, self._farm)
         self._wind = WindWatch(mesh, model)
 
+    @classmethod
+    def of(cls, mesh: Mesh, model: Model) -> Monitor:
+        """One for all the filters that use this model on this mesh, while any of them holds it."""
+        return mesh.shared((Monitor, model), lambda: cls(mesh, model))
+
     def check(self, flow: Flow) -> Conditions:
         """Raises an error with the remedy if the model does not fit the step."""
         wind, trained = self._wind.check(flow), np.array(self._farm.running)

@@ -21,7 +21,7 @@ class NearestCentroid:
     def __init__(self, model: Model, inflow: Inflow) -> None:
         self.inflow = inflow
         self._model = model
-        per_unit = inflow.speed ** -model.features.speed_powers.astype(float)
+        per_unit = model.features.per_unit(inflow.speed)
         self._scaling = Scaling(model.scaling.offsets / per_unit, model.scaling.gains * per_unit)
         # The nearest centroid c is the one with the highest c.z - c.c / 2.
         weights = model.centres * self._scaling.gains

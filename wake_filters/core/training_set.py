@@ -130,7 +130,7 @@ class TrainingSet:
         values = sample.values - inflow.at(placed) if robust else sample.values
         rows = self.features.project(values, farm.frame.axes, *azimuth(where.y, where.z))
         speed = inflow.speed if robust else self.survey.inflow.speed
-        per_unit = speed ** -self.features.speed_powers.astype(float)
+        per_unit = self.features.per_unit(speed)
         waked = farm.waked[where.rotor]
         weights = _led_by_free_rotors(weights[share], waked) if robust else weights[share]
         self._parts.append(Samples(rows * per_unit[:, None], weights, where.x, where.r, waked))

@@ -50,7 +50,7 @@ class Application:
         self.model = model
         self.arrays = arrays
         self._say = once(say)
-        self._labeller = Labeller(model, self._say)
+        self._labeller = Labeller(model, say)
         self._reader = Reader(arrays, self._say, ranks)
 
     def label(
